@@ -1,0 +1,133 @@
+// The main job: a population in, a sizing system out.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "facewright/executor.hpp"
+#include "facewright/fuzzy_c_means.hpp"
+#include "facewright/klt.hpp"
+#include "facewright/kriging.hpp"
+#include "facewright/population.hpp"
+#include "facewright/preparation.hpp"
+
+namespace facewright {
+
+/// What faces are clustered on. E is the energy matrix; eigenvalues are the magnitudes of its non-zero ones.
+enum class FeatureSet {
+  eigen_percentiles,          ///< Evenly spaced percentiles of the unsparsed E's eigenvalues
+  eigen_top,                  ///< Its largest eigenvalues
+  eigen_inverse,              ///< The largest reciprocals of its eigenvalues
+  eigen_inverse_percentiles,  ///< Evenly spaced percentiles of the reciprocals for the sparsed E
+  eigen_klt,                  ///< KLT scores of the sparsed E's eigenvalues
+  energy_klt,                 ///< KLT scores of the whole sparsed E: the thesis's choice
+  length_width,               ///< The seal area's length and width
+  form,                       ///< KLT scores of the sparsed points, after rigid Procrustes alignment
+};
+
+inline constexpr std::array all_feature_sets = {
+    FeatureSet::eigen_percentiles, FeatureSet::eigen_top,  FeatureSet::eigen_inverse,
+    FeatureSet::eigen_inverse_percentiles, FeatureSet::eigen_klt, FeatureSet::energy_klt,
+    FeatureSet::length_width, FeatureSet::form};
+
+enum class Prototype {
+  mean,  ///< The mean form of the size's faces
+  face,  ///< Its representative: the face of highest membership
+};
+
+/// How a person is given a size.
+enum class Issue { least_mismatch, highest_membership };
+
+struct SizingOptions {
+  PreparationOptions preparation;
+  /// Unset: each face's are fitted, and the population's mean is used.
+  std::optional<Ranges> ranges;
+  /// Faces are clustered on each, and the one that fits best gives the prototypes.
+  std::vector<FeatureSet> features = {FeatureSet::energy_klt, FeatureSet::length_width, FeatureSet::form};
+  int components = 5;
+  FuzzyOptions clustering;  ///< `clusters` is the number of sizes
+  Prototype prototype = Prototype::mean;
+  Issue issue = Issue::least_mismatch;
+  /// The mismatch, in mm, up to which a mask counts as fitting. The default is a convention, not a standard.
+  double tolerance = 4;
+  bool keep_energy = false;  ///< Return the sparsed energy matrices too
+
+  /// The method as Piccus et al. published it.
+  static SizingOptions thesis();
+};
+
+/// Throws OptionError for the first option that is out of range.
+void validate(const SizingOptions& options);
+
+/// Everything that turns a prepared face into memberships.
+struct FeatureModel {
+  FeatureSet set = FeatureSet::form;
+  std::vector<Point> mean_form;  ///< What FeatureSet::form aligns to
+  KltBasis basis;                ///< Empty for the sets that use no KLT
+  Matrix centres;                ///< A row per size
+  double fuzziness = 0;
+};
+
+struct Size {
+  SealArea prototype;  ///< Clockwise from the bridge, in the frame of a prepared face
+  double length = 0, width = 0;
+  std::string representative;
+  Index count = 0;
+  double tariff_percent = 0;
+};
+
+/// How one feature set did. Mismatches are means in mm, with each face in its cluster of highest membership.
+struct Candidate {
+  FeatureSet set = FeatureSet::form;
+  int components = 0;
+  FuzzyReport clustering;
+  double safety_factor = 0;  ///< faces / (sizes x components); should be at least 1.2
+  double mismatch_to_representative = 0;
+  double mismatch_to_mean_form = 0;
+};
+
+/// One person's result.
+struct SizedFace {
+  Index face;  ///< Its place in Population::faces
+  Measures measures;
+  Repairs repairs;
+  int size;         ///< Its place in Sizing::sizes
+  double mismatch;  ///< RMS distance between the prototype's seal line and the person's, best aligned
+  double max_gap;   ///< The greatest of those distances
+  bool fits;
+  bool indeterminate;  ///< No membership reaches 0.8
+  bool outlier;        ///< So unlike the rest that it had no say in the sizes
+};
+
+struct StageTime {
+  std::string stage;
+  double seconds = 0;
+};
+
+struct Sizing {
+  std::vector<Size> sizes;  ///< Shortest first
+  Ranges ranges;
+  FeatureModel model;  ///< Of the candidate that won
+  std::vector<Candidate> candidates;
+
+  Array<SizedFace> faces;  ///< In order of ID, as are the rows of the three tables below
+  Matrix memberships;      ///< A column per size
+  Matrix eigenvalues;      ///< Of the sparsed E, largest magnitude first
+  Matrix energy;           ///< Packed lower triangles, if SizingOptions::keep_energy
+
+  std::vector<Rejection> rejected;  ///< Population::rejected included
+  std::vector<std::string> notes;   ///< What the user should be told
+  std::vector<StageTime> times;
+};
+
+/// Bad faces are set aside, and the rest are sized. Throws InputError if too few are left.
+Sizing size_population(const Executor& executor, const Population& population, const SizingOptions& options = {});
+
+std::string_view name(FeatureSet set);
+std::string_view name(Prototype prototype);
+std::string_view name(Issue issue);
+
+}  // namespace facewright
