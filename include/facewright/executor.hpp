@@ -65,7 +65,7 @@ class Executor {
   std::string description() const;
   /// Why Device::automatic passed over a GPU that is present but does not work. Otherwise empty.
   const std::string& fallback_reason() const { return fallback_reason_; }
-  std::size_t working_memory() const { return working_memory_; }
+  std::size_t working_memory() const;
   Traffic traffic() const;
 
   /// Calls on a GPU return once their work is queued. This waits for it; so does any download.
@@ -79,7 +79,6 @@ class Executor {
  private:
   std::string fallback_reason_;
   std::shared_ptr<kernels::Backend> backend_;
-  std::size_t working_memory_;
   std::function<void(const Progress&)> on_progress_;
   std::stop_token stop_;
 };

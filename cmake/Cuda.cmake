@@ -1,0 +1,1 @@
+target_sources(facewright PRIVATE kernels/cuda/runtime/absent.cpp)

@@ -1,0 +1,17 @@
+# The CPU's kernels are built once for each instruction set, each in its own namespace, and chosen at run time.
+set(instruction_sets baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  list(APPEND instruction_sets avx2 avx512)
+  target_link_libraries(facewright PRIVATE mvec)
+endif()
+set(avx2_options -mavx2 -mfma -mtune=skylake)
+set(avx512_options -mavx2 -mfma -mavx512f -mavx512dq -mavx512vl -mtune=icelake-server)
+
+file(GLOB simd_sources CONFIGURE_DEPENDS kernels/cpu/simd/*.cpp)
+foreach(set IN LISTS instruction_sets)
+  add_library(facewright-${set} OBJECT ${simd_sources})
+  target_compile_definitions(facewright-${set} PRIVATE FW_TARGET=${set})
+  target_compile_options(facewright-${set} PRIVATE ${${set}_options})
+  target_link_libraries(facewright-${set} PRIVATE facewright-internal)
+  target_sources(facewright PRIVATE $<TARGET_OBJECTS:facewright-${set}>)
+endforeach()

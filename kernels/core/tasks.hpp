@@ -1,0 +1,263 @@
+// Every piece of batched work that a back end can run. Pointers are into the back end's memory unless marked "host";
+// outputs marked "optional" may be null.
+#pragma once
+
+#include <variant>
+
+#include "facewright/kriging.hpp"
+#include "facewright/population.hpp"
+#include "facewright/preparation.hpp"
+#include "facewright/status.hpp"
+
+namespace facewright::kernels {
+
+// ---- Preparation ----------------------------------------------------------------------------------------------
+
+struct Trace {
+  PointRange seal, delineators;
+};
+
+/// What preparing one trace found.
+struct Preparation {
+  Status status = Status::ok;
+  int points = 0;  ///< On the smoothed seal line
+  Repairs repairs;
+  double length = 0, width = 0;
+  /// The figures behind a failure: a size or gap in mm, or the places of the points at fault.
+  float evidence[2] = {};
+};
+
+/// The way from a prepared face back to the digitiser's frame and the tracing order.
+struct Pose {
+  Point origin, x, y, z;
+  int first;      ///< The place in the smoothed trace of the oriented line's first point
+  int direction;  ///< 1 if the trace ran clockwise, else -1
+};
+
+/// A coarse trace is filled in, up to this many points.
+inline constexpr int filled_in_points = 256;
+
+/// Each row of points is a seal line and then the delineators. A face that fails gets zeros.
+struct PrepareTask {
+  const Point* points;
+  const Trace* traces;
+  Index count;
+  int longest;  ///< The most seal points in a trace of at most max_seal_points, and at least filled_in_points
+  int delineators;
+  PreparationOptions options;
+  int capacity;      ///< Of a row of `oriented`
+  int curve_points;  ///< Even steps of arc length in a row of `curves`
+  Point* oriented;
+  int* sizes;  ///< Points in each row of `oriented`
+  Point* sparsed;
+  Point* curves;
+  double* extents;  ///< (count, 2): length and width
+  Preparation* reports;
+  Pose* poses;  ///< Optional
+};
+
+// ---- Kriging --------------------------------------------------------------------------------------------------
+
+/// PointSets, as kernels take it.
+struct Sets {
+  const double* coordinates;
+  const int* sizes;  ///< Null if all are full
+  Index count;
+  int capacity;
+  int dimensions;
+};
+
+struct StructureTask {
+  Sets sets;
+  double least_sill;  ///< A set whose sill is no greater is flat
+  Structure* structures;
+  double* sills;             ///< Optional
+  double* residuals;         ///< Optional
+  VariogramBin* variograms;  ///< Optional
+};
+
+struct EnergyTask {
+  Sets sets;
+  const double* sills;
+  Ranges ranges;
+  double off_diagonal_scale;  ///< √2 makes distances between packed triangles those between whole matrices
+  double* packed;
+  Status* statuses;  ///< Optional
+};
+
+struct SpectraTask {
+  Sets sets;
+  const double* sills;
+  Ranges ranges;
+  double* values;
+  double* vectors;  ///< Optional
+  Status* statuses;
+};
+
+/// Picks features from the magnitudes of each spectrum, or from their reciprocals.
+struct SpectrumFeaturesTask {
+  const double* values;  ///< (count, capacity - 3)
+  const int* sizes;      ///< Null if all are full
+  Index count;
+  int capacity;
+  bool reciprocals;
+  bool percentiles;  ///< Evenly spaced up to the 100th; otherwise the largest
+  int components;
+  double* features;
+};
+
+// ---- Alignment ------------------------------------------------------------------------------------------------
+
+/// Turns and shifts each shape onto a target, by least squares.
+struct AlignTask {
+  const double* shapes;  ///< (count, points, 3)
+  Index count;
+  int points;
+  int fitted;             ///< The leading points that are fitted and measured; the rest are carried along
+  const double* targets;  ///< (target_count, fitted, 3), each centred on the origin
+  int target_count;
+  const int* choices;  ///< Each shape's target. Null takes the one of least mismatch
+  int* chosen;         ///< Optional
+  double* mismatch;    ///< Optional: the RMS distance
+  double* max_gap;     ///< Optional
+  double* aligned;     ///< Optional: (count, points, 3)
+};
+
+// ---- Fuzzy c-means --------------------------------------------------------------------------------------------
+
+/// Rows of a FuzzyData are padded to a multiple of this, with weight 0.
+inline constexpr Index fuzzy_row_multiple = 32;
+
+/// A table stored by columns, centred, and followed by a column of weights.
+struct FuzzyData {
+  const double* columns;
+  Index rows;
+  int dimensions;
+};
+
+/// Lays a table, or some rows of it, out as FuzzyData. `count` is the padded number of rows.
+struct FuzzyLayoutTask {
+  const double* table;
+  const Index* selection;  ///< Null takes the rows in order
+  Index rows;
+  Index count;
+  int dimensions;
+  const double* mean;
+  double* columns;
+};
+
+struct FuzzyRun {
+  double objective = 0;
+  int steps = 0;
+  int momentum_steps = 0;
+  int finished = 0;
+};
+
+struct FuzzySettings {
+  int clusters;
+  double fuzziness;
+  double tolerance;         ///< On memberships
+  double least_separation;  ///< Centres nearer than this count as merged
+  double least_square;      ///< A squared distance that stands in for zero
+  int max_steps;
+  bool accelerate;
+};
+
+/// Runs each start to its optimum.
+struct FuzzyTask {
+  FuzzyData data;
+  FuzzySettings settings;
+  int restarts;
+  double* centres;  ///< (restarts, clusters, dimensions): starts in, optima out
+  FuzzyRun* runs;   ///< As constructed in, results out
+};
+
+struct MembershipTask {
+  const double* table;
+  Index count;
+  int dimensions;
+  const double* centres;
+  FuzzySettings settings;
+  double* memberships;
+  int* labels;
+};
+
+// ---- Tables (row-major) ---------------------------------------------------------------------------------------
+
+/// product (rows, width) = table (rows, columns) · matrix (columns, width)
+struct ProjectTask {
+  const double* table;
+  Index rows, columns;
+  const double* matrix;
+  Index width;
+  double* product;
+};
+
+/// sums (width, columns) += coefficients (rows, width)ᵀ · table (rows, columns), in fixed blocks of rows.
+struct WeightedSumsTask {
+  const double* table;
+  Index rows, columns;
+  const double* coefficients;
+  Index width;
+  double* sums;
+};
+
+/// scores(i, k) = weights(i) · (products(i, k) - offsets(k)), for the first `width` columns of the products.
+struct ScoresTask {
+  const double* products;
+  Index count, product_width;
+  const double* offsets;
+  const double* weights;  ///< Null means 1
+  Index width;
+  double* scores;
+};
+
+/// indicators(i, k) = weights(i) if labels(i) is k, and otherwise 0.
+struct IndicatorTask {
+  const int* labels;      ///< Null means 0
+  const double* weights;  ///< Null means 1
+  Index count;
+  int width;
+  double* indicators;
+};
+
+struct GatherTask {
+  const double* table;
+  Index columns;
+  const Index* selection;
+  Index count;
+  double* gathered;
+};
+
+/// Replaces a symmetric matrix by its eigenvectors, a row each, in ascending order of eigenvalue.
+struct SymmetricEigenTask {
+  double* matrix;
+  int order;
+  double* values;
+};
+
+struct SortTask {
+  double* values;
+  Index count;
+};
+
+struct SumOfSquaresTask {
+  const double* values;
+  Index count;
+  double* sum;  ///< Host
+};
+
+/// Finds the first of the selected rows with the largest entry in a column.
+struct LargestRowTask {
+  const double* column;
+  Index stride;
+  const Index* selection;  ///< Null takes the rows in order
+  Index count;
+  Index* row;  ///< Host
+};
+
+using Task = std::variant<PrepareTask, StructureTask, EnergyTask, SpectraTask, SpectrumFeaturesTask, AlignTask,
+                          FuzzyLayoutTask, FuzzyTask, MembershipTask, ProjectTask, WeightedSumsTask, ScoresTask,
+                          IndicatorTask, GatherTask, SymmetricEigenTask, SortTask, SumOfSquaresTask, LargestRowTask>;
+
+}  // namespace facewright::kernels
