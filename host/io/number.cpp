@@ -1,0 +1,73 @@
+#include "host/io/number.hpp"
+
+#include <fast_float/fast_float.h>
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+
+#include "host/io/text.hpp"
+
+namespace facewright::io {
+namespace {
+
+char other_mark(char mark) { return mark == '.' ? ',' : '.'; }
+
+std::optional<double> parse_plain(std::string_view text, char decimal_mark) {
+  double value = 0;
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = fast_float::from_chars_advanced(
+      text.data(), end, value, fast_float::parse_options(fast_float::chars_format::general, decimal_mark));
+  if (error != std::errc{} || stop != end || !std::isfinite(value)) return std::nullopt;
+  return value;
+}
+
+/// Such as 1,234,567.
+bool is_grouped(std::string_view digits, char group_mark) {
+  if (digits.size() % 4 == 0 || digits.starts_with('0')) return false;
+  for (std::size_t i = 0; i < digits.size(); ++i) {
+    const bool mark_is_due = (digits.size() - i) % 4 == 0;
+    if (mark_is_due ? digits[i] != group_mark : !is_digit(digits[i])) return false;
+  }
+  return true;
+}
+
+/// Removes the sign from the text, and returns it as 1 or -1.
+double take_sign(std::string_view& text) {
+  for (const std::string_view sign : {"+", "-", "\u2212"}) {
+    if (!text.starts_with(sign)) continue;
+    text.remove_prefix(sign.size());
+    return sign == "+" ? 1 : -1;
+  }
+  return 1;
+}
+
+std::optional<double> parse_with_mark(std::string_view text, char decimal_mark) {
+  const double sign = take_sign(text);
+  if (text.starts_with('-') || text.ends_with(',')) return std::nullopt;
+  const std::string_view whole = text.substr(0, text.find(decimal_mark));
+  std::string plain(whole);
+  if (is_grouped(whole, other_mark(decimal_mark))) std::erase(plain, other_mark(decimal_mark));
+  const std::optional<double> magnitude = parse_plain(plain.append(text.substr(whole.size())), decimal_mark);
+  return magnitude ? std::optional(sign * *magnitude) : std::nullopt;
+}
+
+}  // namespace
+
+MarkEvidence mark_evidence(std::string_view text) {
+  const bool suits_point = parse_with_mark(text, '.').has_value();
+  const bool suits_comma = parse_with_mark(text, ',').has_value();
+  if (suits_point != suits_comma) return suits_point ? MarkEvidence::point : MarkEvidence::comma;
+  if (!suits_point) return MarkEvidence::none;
+  const std::size_t mark = text.find_first_of(".,");
+  if (mark == std::string_view::npos) return MarkEvidence::integer;
+  return text[mark] == '.' ? MarkEvidence::doubtful_point : MarkEvidence::doubtful_comma;
+}
+
+std::optional<double> parse_number(std::string_view text, char decimal_mark) {
+  if (const auto plain = parse_plain(text, decimal_mark)) return plain;
+  if (const auto dressed = parse_with_mark(text, decimal_mark)) return dressed;
+  return parse_with_mark(text, other_mark(decimal_mark));
+}
+
+}  // namespace facewright::io

@@ -1,0 +1,23 @@
+// Users' text. It is UTF-8; only keywords and column names, which are ASCII, ignore case.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace facewright::io {
+
+inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+std::string lower_case(std::string_view text);
+
+bool is_utf8(std::string_view text);
+
+/// Safe to show: control characters and bytes that are not UTF-8 become "\x1b" and so on.
+std::string escaped(std::string_view text);
+
+/// The start of the text, escaped and in quotes, for a message.
+std::string excerpt(std::string_view text);
+
+}  // namespace facewright::io
