@@ -1,0 +1,16 @@
+// Writes arrays of doubles in NumPy's .npy format, version 1.0.
+#pragma once
+
+#include "facewright/array.hpp"
+#include "facewright/executor.hpp"
+#include "host/io/file.hpp"
+
+namespace facewright::io {
+
+/// Shape (rows, columns).
+void write_npy(const Executor& executor, OutputFile file, const Matrix& matrix);
+
+/// Shape (rows, n, n), from a row per packed lower triangle. Only a few matrices are ever held in full.
+void write_symmetric_npy(const Executor& executor, OutputFile file, const Matrix& packed);
+
+}  // namespace facewright::io

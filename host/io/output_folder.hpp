@@ -1,0 +1,58 @@
+// A folder whose results change all together, or not at all.
+#pragma once
+
+#include <filesystem>
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "host/io/file.hpp"
+
+namespace facewright::io {
+
+/// What a job will put in its folder, apart from summary.json.
+struct Manifest {
+  std::string job;
+  std::vector<std::string> files;
+};
+
+/// Files are written in a hidden folder inside it. Unless `commit` succeeds, earlier results stay as they were.
+/// summary.json holds the manifest, and only the files that it lists are ever replaced or removed.
+class OutputFolder {
+ public:
+  /// Creates and locks the folder, so that any fault is found before the computing. Throws OptionError if the results
+  /// would replace `input`, a user's file or another job's results; and OutputError if it is unwritable or in use.
+  OutputFolder(std::filesystem::path folder, Manifest manifest, const std::filesystem::path& input = {});
+  OutputFolder(const OutputFolder&) = delete;
+  OutputFolder& operator=(const OutputFolder&) = delete;
+  ~OutputFolder();
+
+  /// Each file of the manifest must be created, and closed, before `commit`.
+  OutputFile create(std::string_view name) const;
+
+  /// Adds the manifest to the summary, and puts the new results in place of all the earlier ones.
+  /// Returns the text of summary.json.
+  std::string commit(nlohmann::ordered_json summary);
+
+ private:
+  void lock();
+  void find_earlier_results(const std::filesystem::path& input);
+  void move(const std::filesystem::path& from, const std::filesystem::path& to) const;
+  void undo_commit() const;
+  void clear_staging() const;
+
+  std::filesystem::path folder_;
+  std::filesystem::path staging_;
+  std::filesystem::path incoming_;  ///< In staging: the new results
+  std::filesystem::path outgoing_;  ///< In staging: the earlier results, during a commit
+  Manifest manifest_;
+  std::vector<std::string> earlier_results_;
+  bool created_folder_ = false;
+  Descriptor lock_;
+};
+
+/// Bytes that are not UTF-8, as a path may hold, become U+FFFD. An indent of -1 puts all on one line.
+std::string json_text(const nlohmann::ordered_json& json, int indent = 2);
+
+}  // namespace facewright::io
