@@ -2,7 +2,9 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "facewright/executor.hpp"
 #include "facewright/population.hpp"
@@ -13,15 +15,21 @@ enum class Units { mm, cm, m, in };
 
 struct ReadOptions {
   Units units = Units::mm;  ///< Of the file; points are converted to mm
+  /// Codes that stand for a missing coordinate, as the file writes them, such as "-99".
+  std::vector<std::string> missing;
 };
 
 /// Reads a CSV with columns face,part,x,y,z, or a folder of such files or of the digitiser's bare x y z files.
-/// A face with a bad row goes to Population::rejected. Throws InputError if a file as a whole cannot be used.
+/// A face with a bad row or an impossible size goes to Population::rejected. Throws InputError if a table as a whole
+/// cannot be used, or if no face is left.
 Population read_population(const Executor& executor, const std::filesystem::path& path,
                            const ReadOptions& options = {});
 
 /// Writes a CSV with columns face,part,x,y,z. An earlier file is replaced only once the new one is whole.
 void write_population(const Executor& executor, const Population& population, const std::filesystem::path& file);
+
+/// Such as: face 0002 (crew.csv, line 17): x is missing
+std::string describe(const Rejection& rejection);
 
 std::string_view name(Units units);
 

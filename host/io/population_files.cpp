@@ -1,0 +1,62 @@
+#include "host/io/population_files.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "facewright/error.hpp"
+#include "host/io/text.hpp"
+
+namespace facewright::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A file that cannot be measured counts as empty here; opening it will name the cause.
+Index size_or_zero(const fs::path& file) {
+  std::error_code error;
+  const std::uintmax_t bytes = fs::file_size(file, error);
+  return error ? 0 : static_cast<Index>(bytes);
+}
+
+/// Hidden files, spreadsheets' lock files, and the table of ages and sexes.
+bool holds_no_faces(std::string_view name) {
+  return name.starts_with('.') || name.starts_with("~$") || name == "subjects.csv";
+}
+
+/// Puts each face's seal file just before its delineators' file, and tells them of each other.
+void pair_up(std::vector<DigitiserFile>& files) {
+  std::ranges::sort(files, {}, [](const DigitiserFile& file) { return std::tie(file.face, file.part, file.path); });
+  for (std::size_t i = 1; i < files.size(); ++i) {
+    if (files[i - 1].face == files[i].face && files[i - 1].part == Part::seal && files[i].part == Part::delineator) {
+      files[i - 1].has_partner = files[i].has_partner = true;
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<PopulationFile> list_population_files(const fs::path& path) {
+  std::error_code error;
+  if (!fs::is_directory(path, error)) return {{path, size_or_zero(path), std::nullopt}};
+
+  std::vector<PopulationFile> files;
+  std::vector<DigitiserFile> digitised;
+  for (fs::directory_iterator entry(path, error), end; !error && entry != end; entry.increment(error)) {
+    const std::string name = lower_case(entry->path().filename().string());
+    std::error_code ignored;
+    if (holds_no_faces(name) || entry->is_directory(ignored)) continue;
+    if (name.ends_with(".txt")) digitised.push_back(name_digitiser_file(*entry));
+    if (name.ends_with(".csv") || name.ends_with(".tsv")) files.push_back({*entry, size_or_zero(*entry), std::nullopt});
+  }
+  if (error) throw InputError(fmt::format("cannot read {}: {}", path.string(), error.message()));
+
+  std::ranges::sort(files, {}, &PopulationFile::path);
+  pair_up(digitised);
+  for (const DigitiserFile& file : digitised) files.push_back({file.path, size_or_zero(file.path), file});
+  if (files.empty()) throw InputError(fmt::format("{} holds no .csv, .tsv or .txt files", path.string()));
+  return files;
+}
+
+}  // namespace facewright::io

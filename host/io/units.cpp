@@ -1,0 +1,61 @@
+#include "host/io/units.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "facewright/preparation.hpp"
+
+namespace facewright {
+namespace io {
+namespace {
+
+struct Unit {
+  std::string_view name;
+  double mm;
+};
+
+constexpr std::array<Unit, 4> all_units = {{{"mm", 1}, {"cm", 10}, {"m", 1000}, {"in", 25.4}}};
+constexpr double least_breadth = 30;
+constexpr double usual_breadth = 105;
+
+const Unit& unit(Units units) { return all_units.at(static_cast<std::size_t>(units)); }
+
+/// The median of a few chords across the loop, which no stylus slip can sway.
+double breadth(std::span<const Point> seal) {
+  std::array<double, 5> chords{};
+  const std::size_t half = seal.size() / 2;
+  for (std::size_t i = 0; i < chords.size(); ++i) {
+    const std::size_t from = i * half / chords.size();
+    chords[i] = distance(seal[from], seal[from + half]);
+  }
+  std::ranges::sort(chords);
+  return chords[chords.size() / 2];
+}
+
+}  // namespace
+
+double mm_per(Units units) { return unit(units).mm; }
+
+std::string describe_wrong_units(std::span<const Point> seal, Units assumed) {
+  if (std::ssize(seal) < min_seal_points) return {};
+  const double mm = breadth(seal);
+  if (mm >= least_breadth && mm < impossible_breadth) return {};
+
+  const auto misfit = [&](const Unit& other) {
+    return std::abs(std::log(mm / mm_per(assumed) * other.mm / usual_breadth));
+  };
+  const Unit likely = std::ranges::min(all_units, {}, misfit);
+  const std::string remedy = misfit(likely) < std::log(2.0)
+                                 ? fmt::format("the file seems to be in {0}, so give --units {0}", likely.name)
+                                 : "no choice of --units explains that";
+  return fmt::format("it is {:.4g} mm across, which is impossible for a face; {}", mm, remedy);
+}
+
+}  // namespace io
+
+std::string_view name(Units units) { return io::unit(units).name; }
+
+}  // namespace facewright
