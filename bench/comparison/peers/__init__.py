@@ -1,0 +1,1 @@
+"""The alternatives. None of them shares code with the product."""

@@ -1,0 +1,248 @@
+// The public API, the LAPACK loops and the CPU's peaks, as bench/compare calls them. Each call waits for its work.
+#include <chrono>
+#include <memory>
+
+#include "bench/native/calls.hpp"
+#include "bench/native/cpu_peak.hpp"
+#include "bench/native/lapack_loops.hpp"
+#include "facewright/facewright.hpp"
+
+namespace facewright::bench {
+
+NLOHMANN_JSON_SERIALIZE_ENUM(EigenDriver, {{EigenDriver::syev, "syev"},
+                                           {EigenDriver::syev_unblocked, "syev unblocked"},
+                                           {EigenDriver::syevd, "syevd"},
+                                           {EigenDriver::syevr, "syevr"}})
+
+namespace {
+
+// ---- Objects that Python holds ---------------------------------------------------------------------------------
+
+/// Keeps the object until Python calls "release" with the handle.
+template <class T>
+Json hold(T object) {
+  return address_of(new std::shared_ptr<void>(std::make_shared<T>(std::move(object))));
+}
+
+template <class T>
+T& held(const Json& request, const char* key) {
+  return *static_cast<T*>(pointer<std::shared_ptr<void>>(request, key)->get());
+}
+
+Json release(const Json& request) {
+  delete pointer<std::shared_ptr<void>>(request, "handle");
+  return {};
+}
+
+// ---- Arguments -------------------------------------------------------------------------------------------------
+
+const Executor& executor_of(const Json& request) { return held<Executor>(request, "executor"); }
+
+/// An array crosses as its address and its number of elements, or as null.
+template <class T>
+View<T> view(const Json& request, const char* key) {
+  const Json& array = request.at(key);
+  return array.is_null() ? View<T>() : View<T>(pointer<T>(array, "address"), array.at("size"));
+}
+
+PointSets sets_of(const Json& request) {
+  return {.coordinates = view<const double>(request, "points"),
+          .count = request.at("count"),
+          .capacity = request.at("capacity"),
+          .sizes = view<const int>(request, "sizes")};
+}
+
+EnergyModel model_of(const Json& request) {
+  return {view<const double>(request, "sills"), {request.at("ranges").at(0), request.at("ranges").at(1)}};
+}
+
+InstructionSet instructions_of(const Json& request) {
+  for (const InstructionSet instructions : supported_instruction_sets()) {
+    if (name(instructions) == request.at("instructions").get<std::string>()) return instructions;
+  }
+  throw OptionError("this CPU cannot run " + request.at("instructions").dump());
+}
+
+LoopOptions loop_options_of(const Json& request) {
+  return {.threads = request.at("threads"),
+          .triangle = request.at("triangle").get<std::string>().at(0),
+          .driver = request.value("driver", EigenDriver::syevd)};
+}
+
+Json finished(const Json& request, Json result = {}) {
+  executor_of(request).synchronise();
+  return result;
+}
+
+// ---- Devices and memory ----------------------------------------------------------------------------------------
+
+Json instruction_sets(const Json& /*request*/) {
+  Json names = Json::array();
+  for (const InstructionSet instructions : supported_instruction_sets()) names.push_back(name(instructions));
+  return names;
+}
+
+Json open_executor(const Json& request) {
+  const Executor executor({.device = request.at("cuda") ? Device::cuda : Device::cpu,
+                           .threads = request.at("threads"),
+                           .instructions = instructions_of(request)});
+  return {{"handle", hold(executor)}, {"description", executor.description()}};
+}
+
+Json hold_buffer(const Json& request, Buffer<std::byte> buffer) {
+  const std::uintptr_t address = address_of(buffer.data());
+  return finished(request, {{"handle", hold(std::move(buffer))}, {"address", address}});
+}
+
+Json allocate_bytes(const Json& request) {
+  return hold_buffer(request, {executor_of(request), request.at("bytes").get<Index>()});
+}
+
+Json upload_bytes(const Json& request) {
+  const std::span host(pointer<const std::byte>(request, "host"), request.at("bytes").get<std::size_t>());
+  return hold_buffer(request, upload(executor_of(request), host));
+}
+
+Json download_bytes(const Json& request) {
+  const View<const std::byte> source(pointer<const std::byte>(request, "source"), request.at("bytes"));
+  download(executor_of(request), source, pointer<std::byte>(request, "host"));
+  return {};
+}
+
+// ---- Stages ----------------------------------------------------------------------------------------------------
+
+Json energy(const Json& request) {
+  energy_matrices(executor_of(request), sets_of(request), model_of(request), view<double>(request, "packed"),
+                  view<Status>(request, "statuses"));
+  return finished(request);
+}
+
+Json spectra(const Json& request) {
+  energy_spectra(executor_of(request), sets_of(request), model_of(request), view<double>(request, "values"),
+                 view<double>(request, "vectors"), view<Status>(request, "statuses"));
+  return finished(request);
+}
+
+Json structure(const Json& request) {
+  analyse_structure(executor_of(request), sets_of(request), view<Structure>(request, "structures"),
+                    {.variograms = view<VariogramBin>(request, "variograms")});
+  return finished(request);
+}
+
+Json components(const Json& request) {
+  const Executor& executor = executor_of(request);
+  const Klt found = klt(executor, view<const double>(request, "table"), request.at("columns"), request.at("count"));
+  download(executor, found.scores.view(), view<double>(request, "scores").data());
+  return {};
+}
+
+Json cluster(const Json& request) {
+  const auto table = view<const double>(request, "table");
+  const FuzzyOptions options{.clusters = request.at("clusters"),
+                             .fuzziness = 2,
+                             .restarts = request.at("restarts"),
+                             .tolerance = request.at("tolerance"),
+                             .search_rows = table.size(),
+                             .accelerate = request.at("accelerate")};
+  const FuzzyReport report = fuzzy_c_means(executor_of(request), table, request.at("dimensions"), options).report;
+  return finished(request, {{"objective", report.objective}, {"steps", report.search_steps}});
+}
+
+// ---- Populations -----------------------------------------------------------------------------------------------
+
+Json synthesise(const Json& request) {
+  return hold(synthesise_population(executor_of(request), {.count = request.at("count")}));
+}
+
+Json read_file(const Json& request) {
+  return hold(read_population(executor_of(request), request.at("file").get<std::string>()));
+}
+
+Json write_file(const Json& request) {
+  write_population(executor_of(request), held<Population>(request, "population"),
+                   request.at("file").get<std::string>());
+  return {};
+}
+
+Json sum_of_squares(const Json& request) {
+  const auto& population = held<Population>(request, "population");
+  double sum = 0;
+  for (const Face& face : population.faces) {
+    for (const PointRange range : {face.seal, face.delineators}) {
+      for (const auto& [x, y, z] : population.within(range)) sum += x * x + y * y + z * z;
+    }
+  }
+  return sum;
+}
+
+Json size_faces(const Json& request) {
+  const auto start = std::chrono::steady_clock::now();
+  const Sizing sizing = size_population(executor_of(request), held<Population>(request, "population"));
+  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+
+  Json stages = Json::array(), tariffs = Json::array();
+  for (const StageTime& time : sizing.times) stages.push_back({time.stage, time.seconds});
+  for (const Size& size : sizing.sizes) tariffs.push_back(size.tariff_percent);
+  double mismatch = 0;
+  for (const SizedFace& face : sizing.faces) mismatch += face.mismatch / static_cast<double>(sizing.faces.size());
+  return {{"seconds", elapsed.count()}, {"stages", stages}, {"tariffs", tariffs}, {"mismatch", mismatch}};
+}
+
+// ---- Peers and peaks -------------------------------------------------------------------------------------------
+
+Json open_lapack(const Json& request) {
+  const Lapack lapack(request.at("library").get<std::string>());
+  return {{"handle", hold(lapack)}, {"description", lapack.description()}};
+}
+
+Json lapack_energy(const Json& request) {
+  loop_energy_matrices(held<Lapack>(request, "lapack"), loop_options_of(request), sets_of(request), model_of(request),
+                       view<double>(request, "packed").data());
+  return {};
+}
+
+Json lapack_spectra(const Json& request) {
+  loop_energy_spectra(held<Lapack>(request, "lapack"), loop_options_of(request), sets_of(request), model_of(request),
+                      view<double>(request, "values").data(), view<double>(request, "vectors").data());
+  return {};
+}
+
+Json arithmetic_peak(const Json& request) {
+  return saturate_arithmetic(instructions_of(request), request.at("threads"));
+}
+
+Json memory_peak(const Json& request) {
+  const auto memory = view<std::byte>(request, "memory");
+  return saturate_memory({memory.data(), static_cast<std::size_t>(memory.size())}, request.at("threads"));
+}
+
+}  // namespace
+
+extern "C" const char* facewright_bench_call(const char* name, const char* request) {
+  static const Calls calls = {
+      {"release", release},
+      {"instruction_sets", instruction_sets},
+      {"open_executor", open_executor},
+      {"allocate", allocate_bytes},
+      {"upload", upload_bytes},
+      {"download", download_bytes},
+      {"energy", energy},
+      {"spectra", spectra},
+      {"structure", structure},
+      {"klt", components},
+      {"fuzzy_c_means", cluster},
+      {"synthesise", synthesise},
+      {"read", read_file},
+      {"write", write_file},
+      {"sum_of_squares", sum_of_squares},
+      {"size", size_faces},
+      {"open_lapack", open_lapack},
+      {"lapack_energy", lapack_energy},
+      {"lapack_spectra", lapack_spectra},
+      {"arithmetic_peak", arithmetic_peak},
+      {"memory_peak", memory_peak},
+  };
+  return answer(calls, name, request);
+}
+
+}  // namespace facewright::bench
