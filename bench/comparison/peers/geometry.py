@@ -28,7 +28,7 @@ class Loops:
 
     def shifted(self, steps: int) -> Floats:
         places = (np.arange(self.points.shape[1]) + steps) % self.counts[:, None]
-        return self.points[np.arange(len(places))[:, None], places]
+        return np.asarray(self.points[np.arange(len(places))[:, None], places])
 
     def arc_lengths(self) -> Floats:
         steps = np.diff(self.points, axis=1, prepend=self.points[:, :1])
