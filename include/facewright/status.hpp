@@ -15,6 +15,7 @@ enum class Status : std::int32_t {
   coincident_points,
   flat,
   no_trend,
+  no_pairs,
   not_converged,
   impossible_size,
   open_trace,

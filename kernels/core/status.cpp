@@ -12,6 +12,7 @@ std::string_view describe(Status status) {
     case Status::coincident_points: return "two points lie at the same x and y";
     case Status::flat: return "the surface is flat once its trend is removed, so its sill is zero";
     case Status::no_trend: return "the points lie on one conic, so no quadratic trend can be fitted";
+    case Status::no_pairs: return "no pair of points lies along x, or none along y, so no range can be fitted";
     case Status::not_converged: return "the eigenvalues did not converge";
     case Status::impossible_size: return "its size is impossible for a face";
     case Status::open_trace: return "the seal line is not closed";

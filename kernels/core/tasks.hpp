@@ -34,6 +34,10 @@ struct Pose {
   int direction;  ///< 1 if the trace ran clockwise, else -1
 };
 
+/// Twice the mean radius of a seal line, in mm, from well below an infant's to well above any adult's.
+inline constexpr double least_seal_diameter = 40;
+inline constexpr double greatest_seal_diameter = 400;
+
 /// A coarse trace is filled in, up to this many points.
 inline constexpr int filled_in_points = 256;
 
@@ -42,10 +46,10 @@ struct PrepareTask {
   const Point* points;
   const Trace* traces;
   Index count;
-  int longest;  ///< The most seal points in a trace of at most max_seal_points, and at least filled_in_points
   int delineators;
   PreparationOptions options;
-  int capacity;      ///< Of a row of `oriented`
+  /// Of a row of `oriented`: the delineators, and the longest trace up to max_seal_points, or filled_in_points if more.
+  int capacity;
   int curve_points;  ///< Even steps of arc length in a row of `curves`
   Point* oriented;
   int* sizes;  ///< Points in each row of `oriented`
@@ -126,7 +130,7 @@ struct AlignTask {
 // ---- Fuzzy c-means --------------------------------------------------------------------------------------------
 
 /// Rows of a FuzzyData are padded to a multiple of this, with weight 0.
-inline constexpr Index fuzzy_row_multiple = 32;
+inline constexpr Index fuzzy_row_multiple = 128;
 
 /// A table stored by columns, centred, and followed by a column of weights.
 struct FuzzyData {

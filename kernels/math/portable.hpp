@@ -9,9 +9,11 @@
 
 #ifdef __CUDACC__
 #define FW_INLINE __host__ __device__ __forceinline__
+#define FW_INLINE_LAMBDA
 #define FW_UNROLL _Pragma("unroll")
 #else
 #define FW_INLINE inline __attribute__((always_inline))
+#define FW_INLINE_LAMBDA __attribute__((always_inline))
 #define FW_UNROLL _Pragma("GCC unroll 16")
 #endif
 

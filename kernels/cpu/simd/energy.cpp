@@ -1,0 +1,187 @@
+// Energy matrices, one set to a lane.
+//
+// The spherical model vanishes beyond its range, so most of the system is zero, and along a seal line it stays so during
+// elimination. A block LDLᵀ factorisation followed by Takahashi's recurrence for the inverse touches only the rows that
+// are coupled to each block: a third of the dense work on a sparsed face, and a fifth on an unsparsed one.
+#include "kernels/cpu/simd/schedules.hpp"
+#include "kernels/cpu/simd/set_pack.hpp"
+#include "kernels/math/sweep.hpp"
+
+namespace facewright::kernels::inline FW_TARGET {
+namespace {
+
+constexpr int block = 4;
+constexpr int tile_columns = native::registers == 32 ? 4 : 2;
+
+using BlockRow = Pack[block];
+
+/// The lower triangle by blocks of four rows, each stored column by column up to the end of its diagonal block.
+constexpr int place(int i, int j) { return block * (block * triangle(i / block) + j) + i % block; }
+
+constexpr int padded_order(int count) { return divide_up(count + drift_terms, block) * block; }
+
+struct EnergySpace {
+  template <class Memory>
+  EnergySpace(Memory& memory, int capacity)
+      : sites(memory, capacity),
+        matrix(memory.template take<Pack>(place(padded_order(capacity), 0))),
+        panel(memory.template take<BlockRow>(padded_order(capacity))),
+        coupled(memory.template take<int>(padded_order(capacity))) {}
+
+  Sites<Pack> sites;
+  Pack* matrix;
+  BlockRow* panel;  ///< A block's columns, in the rows that are coupled to it
+  int* coupled;     ///< Those rows
+};
+
+void fill_system(const EnergySpace space, int count) {
+  for (int i = 0; i < padded_order(count); ++i) {
+    Pack* const row = space.matrix + place(i, 0);
+    if (i < count + drift_terms) {
+      for (int j = 0; j <= i; ++j) row[block * j] = system_entry(space.sites, count, i, j);
+    } else {
+      for (int j = 0; j <= i; ++j) row[block * j] = i == j ? 1.0 : 0.0;
+    }
+  }
+}
+
+/// Copies the rows below a block that are not zero in every lane, and returns how many there are.
+FW_INLINE int gather_panel(const EnergySpace& space, int first, int order) {
+  int rows = 0;
+  for (int i = first + block; i < order; ++i) {
+    const Strided<const Pack> row{space.matrix + place(i, first), block};
+    if (!any(magnitude(row[0]) + magnitude(row[1]) + (magnitude(row[2]) + magnitude(row[3])) > 0.0)) continue;
+    FW_UNROLL
+    for (int j = 0; j < block; ++j) space.panel[rows][j] = row[j];
+    space.coupled[rows++] = i;
+  }
+  return rows;
+}
+
+/// For each diagonal block D and the panel C below it, leaves D⁻¹ and W = -C D⁻¹, and adds W Cᵀ to the rest.
+void factorise(const EnergySpace space, int count, Outcome<Pack>& outcome) {
+  const int order = padded_order(count);
+  for (int first = 0; first < order; first += block) {
+    Pack* const diagonal = space.matrix + place(first, first);
+    Pack swept[block][block];
+    FW_UNROLL
+    for (int k = 0; k < block * block; ++k) swept[k % block][k / block] = diagonal[k % block >= k / block ? k : 0];
+    sweep(swept, [&](int k, Pack pivot) FW_INLINE_LAMBDA {
+      if (first + k < count) outcome.require(pivot > least_correlation_pivot, Status::coincident_points);
+    });
+    FW_UNROLL
+    for (int k = 0; k < block * block; ++k) {
+      const int i = k % block, j = k / block;
+      diagonal[k] = -(swept[i][j] = swept[greater(i, j)][lesser(i, j)]);
+    }
+
+    const int rows = gather_panel(space, first, order);
+    for (int a = 0; a < rows; ++a) {
+      Pack weights[1][block] = {};
+      FW_UNROLL
+      for (int j = 0; j < block; ++j) add_outer_product(weights, &space.panel[a][j], swept[j]);
+      Pack* const row = space.matrix + place(space.coupled[a], 0);
+      FW_UNROLL
+      for (int j = 0; j < block; ++j) row[block * (first + j)] = weights[0][j];
+      for (int b = 0; b <= a; ++b) {
+        Pack entry = row[block * space.coupled[b]];
+        FW_UNROLL
+        for (int j = 0; j < block; ++j) entry += weights[0][j] * space.panel[b][j];
+        row[block * space.coupled[b]] = entry;
+      }
+    }
+  }
+}
+
+/// From the last block column J back, the inverse is X[I, J] = Σ X[I, k] W[k, J] over coupled rows k, plus D⁻¹ if I = J.
+void invert_factors(const EnergySpace space, int count) {
+  const int order = padded_order(count);
+  for (int first = order - block; first >= 0; first -= block) {
+    const int rows = gather_panel(space, first, order);
+    int stored = rows;  // Coupled rows from this one on lie past the block row, and are read by symmetry.
+    for (int top = order - block; top >= first; top -= block) {
+      while (stored > 0 && space.coupled[stored - 1] >= top + block) --stored;
+      Pack* const block_row = space.matrix + place(top, 0);
+      for (int column = 0; column < block; column += tile_columns) {
+        Pack* const result = block_row + block * (first + column);
+        Pack tile[block][tile_columns] = {};
+        for (int a = 0; a < stored; ++a) {
+          add_outer_product(tile, block_row + block * space.coupled[a], space.panel[a] + column);
+        }
+        for (int a = stored; a < rows; ++a) {
+          const Strided<const Pack> mirrored{space.matrix + place(space.coupled[a], top), block};
+          add_outer_product(tile, mirrored, space.panel[a] + column);
+        }
+        FW_UNROLL
+        for (int k = 0; k < block * tile_columns; ++k) {
+          result[k] = top == first ? result[k] + tile[k % block][k / block] : tile[k % block][k / block];
+        }
+      }
+    }
+  }
+}
+
+void write_matrices(const EnergyTask& task, const Pack* inverse, const SetPack& pack) {
+  const int length = triangle(task.sets.capacity);
+  const auto ok = pack.outcome.ok();
+  const Pack on_diagonal = -1.0 / pack.sill;
+  const Pack off_diagonal = task.off_diagonal_scale * on_diagonal;
+  double* rows[lanes];
+  for (int lane = 0; lane < lanes; ++lane) {
+    rows[lane] = task.packed + pack.set[lane] * length;
+    if (task.statuses != nullptr) task.statuses[pack.set[lane]] = pack.status(lane);
+  }
+
+  // Lanes of one size, which lie side by side, go out together.
+  for (int lane = 0; lane < lanes; ++lane) {
+    const int padding = pack.padding[lane];
+    const int written = triangle(pack.count - padding);
+    for (int i = written; i < length; ++i) rows[lane][i] = 0;
+    if (lane > 0 && padding == pack.padding[lane - 1]) continue;
+
+    int i = padding;
+    const Pack* entry = inverse + place(i, i);
+    const Pack* row_end = entry;
+    const auto next_entry = [&](int /*index*/) FW_INLINE_LAMBDA {
+      Pack value = *entry;
+      if (entry == row_end) {
+        value *= on_diagonal;
+        ++i;
+        entry = inverse + place(i, padding);
+        row_end = inverse + place(i, i);
+      } else {
+        value *= off_diagonal;
+        entry += block;
+      }
+      return select(ok, value, 0.0);
+    };
+    int last = lane;
+    while (last + 1 < lanes && pack.padding[last + 1] == padding) ++last;
+    if (lane == 0 && last == lanes - 1) {
+      lanes_to_rows(rows, written, next_entry);
+    } else {
+      for (int index = 0; index < written; ++index) {
+        const Pack value = next_entry(index);
+        for (int same = lane; same <= last; ++same) rows[same][index] = value.lane(same);
+      }
+    }
+  }
+}
+
+}  // namespace
+
+void schedule(const Workers& workers, const EnergyTask& task) {
+  const SortedSets sorted(task.sets);
+  workers.for_ranges(divide_up<Index>(task.sets.count, lanes), 4, [&](Index first, Index last) {
+    const Owned<EnergySpace> space(sorted.capacity_from(first * lanes));
+    for (Index at = first * lanes; at < last * lanes; at += lanes) {
+      SetPack pack(sorted, at, sorted.capacity_from(at), task.sills, task.ranges, space.sites);
+      fill_system(space, pack.count);
+      factorise(space, pack.count, pack.outcome);
+      invert_factors(space, pack.count);
+      write_matrices(task, space.matrix, pack);
+    }
+  });
+}
+
+}  // namespace facewright::kernels::inline FW_TARGET

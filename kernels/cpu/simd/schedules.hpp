@@ -1,0 +1,26 @@
+// How the CPU shares each task among its lanes and threads.
+#pragma once
+
+#include "kernels/core/tasks.hpp"
+#include "kernels/core/workers.hpp"
+#include "kernels/math/rows.hpp"
+
+namespace facewright::kernels::inline FW_TARGET {
+
+void schedule(const Workers& workers, const PrepareTask& task);
+void schedule(const Workers& workers, const StructureTask& task);
+void schedule(const Workers& workers, const EnergyTask& task);
+void schedule(const Workers& workers, const SpectraTask& task);
+void schedule(const Workers& workers, const AlignTask& task);
+void schedule(const Workers& workers, const FuzzyTask& task);
+void schedule(const Workers& workers, const ProjectTask& task);
+void schedule(const Workers& workers, const WeightedSumsTask& task);
+
+template <RowTask Rows>
+void schedule(const Workers& workers, const Rows& task) {
+  workers.for_ranges(task.count, 1024, [&](Index first, Index last) {
+    for (Index row = first; row < last; ++row) run_row(task, row);
+  });
+}
+
+}  // namespace facewright::kernels::inline FW_TARGET

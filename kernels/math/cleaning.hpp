@@ -1,0 +1,167 @@
+// Turns a hand's trace into a smooth simple loop, or finds why it is not one.
+#pragma once
+
+#include "kernels/core/tasks.hpp"
+#include "kernels/math/loop.hpp"
+
+namespace facewright::kernels::inline FW_TARGET {
+
+/// A loop that is rewritten step by step, to and fro between two arrays.
+struct Draft {
+  Loop loop;
+  Point* spare;
+  double* steps;
+  int* flags;
+  double length = 0;
+
+  FW_INLINE double mean_step() const { return length / loop.count; }
+  FW_INLINE void replace(Loop next) {
+    spare = loop.points;
+    loop = next;
+  }
+  /// Drops the flagged points, and returns how many there were.
+  template <class Team>
+  FW_INLINE int drop_flagged(const Team& team) {
+    team.sync();
+    int dropped = 0;
+    FW_SHARE(team, i, loop.count) dropped += flags[i];
+    dropped = sum(team, dropped);
+    if (dropped > 0) {
+      replace(filter(
+          team, loop, [&](int i) { return flags[i] == 0; }, spare));
+      length = measure_steps(team, loop, steps);
+    }
+    team.sync();
+    return dropped;
+  }
+};
+
+inline constexpr double repeat_distance = 0.5;
+
+FW_INLINE void drop_closing_point(Loop& loop) {
+  if (loop.step(loop.count - 1) < repeat_distance) --loop.count;
+}
+
+/// How many points there are before the trace passes its start again, in the direction in which it set out.
+template <class Team>
+FW_INLINE int points_in_first_lap(const Team& team, Loop loop) {
+  constexpr double baseline = 4;  // Long enough for tremor not to turn the heading
+  constexpr double gate_radius = 8;
+  const Point start = loop.points[0];
+  int ahead = 1;
+  while (ahead < loop.count / 4 && squared_norm(loop.points[ahead] - start) < square(baseline)) ++ahead;
+  const Point heading = loop.points[ahead] - start;
+
+  int lap = loop.count;
+  FW_SHARE(team, i, loop.count) {
+    if (i <= loop.count / 3) continue;
+    const double from = dot(loop.points[i - 1] - start, heading);
+    const double to = dot(loop.points[i] - start, heading);
+    if (from <= 0 && to > 0 &&
+        norm(between(loop.points[i - 1], loop.points[i], from / (from - to)) - start) < gate_radius) {
+      lap = lesser(lap, i);
+    }
+  }
+  return least(team, lap);
+}
+
+template <class Team>
+FW_INLINE int drop_repeats(const Team& team, Draft& draft) {
+  const double reach = lesser(repeat_distance, 0.1 * draft.mean_step());
+  const int count = draft.loop.count;
+  // The first point always stays: with no known midline it is the bridge.
+  FW_SHARE(team, i, count) {
+    draft.flags[i] = i > 0 && (draft.steps[i - 1] <= reach || (i == count - 1 && draft.steps[i] <= reach)) ? 1 : 0;
+  }
+  return draft.drop_flagged(team);
+}
+
+/// Whether the stylus jumped off the line just before point `first`, and back after `run` points.
+FW_INLINE bool is_slip(const Draft& draft, int first, int run, double jump) {
+  constexpr double least_depth = 2;
+  const Loop loop = draft.loop;
+  if (draft.steps[loop.wrap(first + run - 1)] <= jump) return false;
+  const Point from = loop[first - 1];
+  const Point to = loop[first + run];
+  const double depth = greater(least_depth, 0.6 * norm(to - from));
+  for (int i = first; i < first + run; ++i) {
+    if (distance_to_segment(loop[i], from, to) <= depth) return false;
+  }
+  return true;
+}
+
+template <class Team>
+FW_INLINE int drop_slips(const Team& team, Draft& draft) {
+  constexpr int longest_run = 3;
+  const double jump = 1.5 * draft.mean_step();
+  const Loop loop = draft.loop;
+  FW_SHARE(team, i, loop.count) {
+    bool slipped = false;
+    for (int first = i - longest_run + 1; first <= i; ++first) {
+      if (draft.steps[loop.wrap(first - 1)] <= jump) continue;
+      for (int run = i - first + 1; run <= longest_run; ++run) slipped = slipped || is_slip(draft, first, run, jump);
+    }
+    draft.flags[i] = slipped ? 1 : 0;
+  }
+  return draft.drop_flagged(team);
+}
+
+/// Whether a cleaned loop could be a seal line in mm.
+template <class Team>
+FW_INLINE Status check_loop(const Team& team, const Draft& draft, Preparation& report) {
+  constexpr double widest_gap = 30;
+  constexpr double least_roundness = 0.25;  // 4πA/L² is 1 for a circle, and about 0.8 for a seal line
+  const Loop loop = draft.loop;
+  const Point centre = centroid(team, loop.points, loop.count);
+  double radii = 0;
+  double gap = 0;
+  FW_SHARE(team, i, loop.count) {
+    radii += norm(loop.points[i] - centre);
+    gap = greater(gap, draft.steps[i]);
+  }
+  const double diameter = 2 * sum(team, radii) / loop.count;
+  gap = greatest(team, gap);
+
+  report.evidence[0] = static_cast<float>(diameter);
+  if (!(diameter >= least_seal_diameter && diameter <= greatest_seal_diameter)) return Status::impossible_size;
+  report.evidence[0] = static_cast<float>(gap);
+  if (gap > greater(widest_gap, 3 * draft.mean_step())) return Status::open_trace;
+  const double roundness = 4 * M_PI * norm(vector_area(team, loop, centre)) / square(draft.length);
+  return roundness < least_roundness || report.repairs.slips > 3 + loop.count / 10 ? Status::tangled_trace : Status::ok;
+}
+
+template <class Team>
+FW_ROUTINE Status clean(const Team& team, Draft& draft, Preparation& report) {
+  constexpr int rounds = 3;  // A wild point lengthens the mean step, and so hides lesser slips until it has gone
+  Repairs& repairs = report.repairs;
+  drop_closing_point(draft.loop);
+  repairs.overshoot = draft.loop.count - points_in_first_lap(team, draft.loop);
+  draft.loop.count -= repairs.overshoot;
+  if (repairs.overshoot > 0) drop_closing_point(draft.loop);
+  draft.length = measure_steps(team, draft.loop, draft.steps);
+
+  for (int round = 0; round <= rounds; ++round) {
+    repairs.repeats += drop_repeats(team, draft);
+    if (draft.loop.count < min_seal_points) return Status::too_few_points;
+    const int slips = round < rounds ? drop_slips(team, draft) : 0;
+    if (slips == 0) break;
+    repairs.slips += slips;
+  }
+  return check_loop(team, draft, report);
+}
+
+/// Averaging suits a hand's 2-3 mm steps. It would shrink a coarser trace, which gets a spline instead.
+template <class Team>
+FW_ROUTINE void smooth(const Team& team, Draft& draft, Repairs& repairs) {
+  constexpr double coarse_step = 4.5;
+  constexpr double usual_step = 2.6;
+  repairs.coarse = draft.mean_step() > coarse_step;
+  if (!repairs.coarse) return draft.replace(average_neighbours(team, draft.loop, draft.spare));
+
+  const int room = filled_in_points - draft.loop.count;
+  const double step = room > 0 ? greater(usual_step, draft.length / room) : infinity;
+  const auto parts = [&](int i) { return 1 + static_cast<int>(draft.steps[i] / step); };
+  draft.replace(subdivide(team, draft.loop, parts, draft.spare));
+}
+
+}  // namespace facewright::kernels::inline FW_TARGET
