@@ -12,6 +12,7 @@ namespace facewright {
 inline constexpr int max_clusters = 64;
 inline constexpr int max_cluster_dimensions = 64;
 inline constexpr int max_restarts = 100'000;
+inline constexpr double usual_fuzziness = 2;
 
 struct FuzzyOptions {
   int clusters = 6;
@@ -26,6 +27,9 @@ struct FuzzyOptions {
   bool accelerate = true;
   std::uint64_t seed = 1;
 };
+
+/// Throws OptionError for the first option that is out of range.
+void validate(const FuzzyOptions& options);
 
 /// How a clustering went.
 struct FuzzyReport {

@@ -13,6 +13,9 @@ struct Ranges {
   double y = 0;
 };
 
+/// Throws OptionError unless both are positive.
+void validate(const Ranges& ranges);
+
 /// Many small sets of points, as an array of shape (count, capacity, dimensions).
 struct PointSets {
   View<const double> coordinates;

@@ -24,11 +24,15 @@ struct PreparationOptions {
   bool mirror = false;  ///< Reflect every face, for a digitiser with left-handed axes
 };
 
+/// Throws OptionError if an option is out of range.
+void validate(const PreparationOptions& options);
+
 /// The number of delineators whose order, and so whose midline, is known.
 inline constexpr int standard_delineators = 14;
 inline constexpr int min_seal_points = 12;
 inline constexpr int max_seal_points = 4000;
 inline constexpr int max_delineators = 100;
+inline constexpr int min_sparsed_points = 4;
 inline constexpr int max_sparsed_points = 256;
 
 /// What preparation did to a trace beyond dropping its closing point.

@@ -123,6 +123,9 @@ struct Sizing {
   std::vector<StageTime> times;
 };
 
+/// Fewer usable faces than this are refused.
+constexpr Index least_faces(int sizes) { return sizes == 1 ? 1 : Index{2} * sizes; }
+
 /// Bad faces are set aside, and the rest are sized. Throws InputError if too few are left.
 Sizing size_population(const Executor& executor, const Population& population, const SizingOptions& options = {});
 

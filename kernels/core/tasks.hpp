@@ -139,10 +139,9 @@ struct FuzzyData {
   int dimensions;
 };
 
-/// Lays a table, or some rows of it, out as FuzzyData. `count` is the padded number of rows.
+/// Lays a table out as FuzzyData. `count` is the padded number of rows.
 struct FuzzyLayoutTask {
   const double* table;
-  const Index* selection;  ///< Null takes the rows in order
   Index rows;
   Index count;
   int dimensions;
@@ -206,10 +205,10 @@ struct WeightedSumsTask {
   double* sums;
 };
 
-/// scores(i, k) = weights(i) · (products(i, k) - offsets(k)), for the first `width` columns of the products.
+/// scores(i, k) = weights(i) · (products(i, k) - offsets(k))
 struct ScoresTask {
   const double* products;
-  Index count, product_width;
+  Index count;
   const double* offsets;
   const double* weights;  ///< Null means 1
   Index width;

@@ -26,9 +26,8 @@ FW_INLINE void run_row(const SpectrumFeaturesTask& task, Index row) {
 
 FW_INLINE void run_row(const FuzzyLayoutTask& task, Index row) {
   const bool real = row < task.rows;
-  const Index source = real && task.selection != nullptr ? task.selection[row] : row;
   for (int j = 0; j < task.dimensions; ++j) {
-    task.columns[j * task.count + row] = real ? task.table[source * task.dimensions + j] - task.mean[j] : 0;
+    task.columns[j * task.count + row] = real ? task.table[row * task.dimensions + j] - task.mean[j] : 0;
   }
   task.columns[task.dimensions * task.count + row] = real ? 1 : 0;
 }
@@ -55,7 +54,7 @@ FW_INLINE void run_row(const MembershipTask& task, Index row) {
 FW_INLINE void run_row(const ScoresTask& task, Index row) {
   const double weight = task.weights != nullptr ? task.weights[row] : 1;
   for (Index k = 0; k < task.width; ++k) {
-    task.scores[row * task.width + k] = weight * (task.products[row * task.product_width + k] - task.offsets[k]);
+    task.scores[row * task.width + k] = weight * (task.products[row * task.width + k] - task.offsets[k]);
   }
 }
 

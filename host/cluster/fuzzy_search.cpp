@@ -1,0 +1,111 @@
+#include "host/cluster/fuzzy_search.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "kernels/core/backend.hpp"
+#include "kernels/math/fuzzy.hpp"
+
+namespace facewright {
+namespace {
+
+using namespace kernels;
+
+constexpr double objective_tie = 1e-9;
+constexpr double polished_tolerance = 1e-12;
+
+/// Moves each to its optimum, and returns the steps taken.
+Index converge(const Executor& executor, FuzzyData data, const FuzzySettings& settings, std::span<Optimum> optima) {
+  Centres all;
+  for (const Optimum& optimum : optima) all.insert(all.end(), optimum.centres.begin(), optimum.centres.end());
+  auto centres = upload(executor, all);
+  auto runs = upload(executor, std::vector<FuzzyRun>(optima.size()));
+  run(executor, FuzzyTask{data, settings, static_cast<int>(optima.size()), centres.data(), runs.data()});
+  download(executor, centres.view(), all.data());
+
+  Index steps = 0;
+  auto next = all.begin();
+  auto optimum = optima.begin();
+  for (const FuzzyRun& finished : download(executor, runs)) {
+    std::copy_n(next, optimum->centres.size(), optimum->centres.begin());
+    next += std::ssize(optimum->centres);
+    (optimum++)->objective = finished.objective;
+    steps += finished.steps;
+  }
+  return steps;
+}
+
+/// Objectives that tie, or centres that pair off, as they do when a loose tolerance stops two runs short of one optimum.
+bool are_same(const Optimum& a, const Optimum& b, const FuzzySettings& settings) {
+  const double difference = std::abs(a.objective - b.objective);
+  if (difference <= objective_tie * a.objective) return true;
+  if (difference > 1e-3 * a.objective) return false;
+  const int dimensions = static_cast<int>(a.centres.size()) / settings.clusters;
+  const double reach = square(0.1 * settings.least_separation);
+  for (std::size_t k = 0; k < a.centres.size(); k += dimensions) {
+    bool paired = false;
+    for (std::size_t other = 0; other < b.centres.size() && !paired; other += dimensions) {
+      paired = squared_distance(&a.centres[k], &b.centres[other], dimensions) < reach;
+    }
+    if (!paired) return false;
+  }
+  return true;
+}
+
+/// Each in the place of the lowest restart that reached it.
+std::vector<Optimum> distinct(std::vector<Optimum> optima, const FuzzySettings& settings) {
+  std::vector<Optimum> kept;
+  for (Optimum& optimum : optima) {
+    const auto known = std::ranges::find_if(kept, [&](const Optimum& other) { return are_same(other, optimum, settings); });
+    if (known == kept.end()) {
+      kept.push_back(std::move(optimum));
+    } else {
+      known->restarts += optimum.restarts;
+    }
+  }
+  return kept;
+}
+
+}  // namespace
+
+FuzzySettings fuzzy_settings(const FuzzyTable& table, const FuzzyOptions& options, double fuzziness) {
+  return {.clusters = options.clusters,
+          .fuzziness = fuzziness,
+          .tolerance = options.tolerance,
+          .least_separation = 0.1 * table.radius(),
+          .least_square = square(1e-15 * table.radius()),
+          .max_steps = options.accelerate ? 2'000 : 20'000,
+          .accelerate = options.accelerate};
+}
+
+std::optional<Optimum> search(const Executor& executor, const FuzzyTable& table, const FuzzySettings& settings,
+                              int restarts, Index& steps) {
+  // Batches are small enough to answer a stop request, and large enough to fill a GPU.
+  const int batch = executor.device() == Device::cuda ? 1024 : 64 * executor.workers().threads();
+  std::vector<Optimum> optima(restarts);
+  for (int first = 0; first < restarts; first += batch) {
+    executor.report({"clustering", first, restarts});
+    const int count = std::min(batch, restarts - first);
+    for (int restart = first; restart < first + count; ++restart) optima[restart].centres = table.start(restart);
+    steps += converge(executor, table.sample(), settings, std::span(optima).subspan(first, count));
+  }
+  optima = distinct(std::move(optima), settings);
+  if (table.is_sampled()) {
+    executor.report({"clustering", restarts, restarts});
+    converge(executor, table.everyone(), settings, optima);
+    optima = distinct(std::move(optima), settings);
+  }
+
+  Optimum best = *std::ranges::min_element(optima, {}, &Optimum::objective);
+  const auto has_merged = [&] {
+    return separation(Serial(), best.centres.data(), settings.clusters, table.everyone().dimensions) < settings.least_separation;
+  };
+  if (has_merged()) return {};
+  FuzzySettings polish = settings;
+  polish.tolerance = polished_tolerance;
+  converge(executor, table.everyone(), polish, {&best, 1});
+  if (has_merged()) return {};
+  return best;
+}
+
+}  // namespace facewright

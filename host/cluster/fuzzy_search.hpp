@@ -1,0 +1,22 @@
+// The best optimum of fuzzy c-means over many restarts, for one value of m.
+#pragma once
+
+#include <optional>
+
+#include "host/cluster/fuzzy_table.hpp"
+
+namespace facewright {
+
+struct Optimum {
+  Centres centres;
+  double objective = 0;
+  int restarts = 1;  ///< That reached it
+};
+
+kernels::FuzzySettings fuzzy_settings(const FuzzyTable& table, const FuzzyOptions& options, double fuzziness);
+
+/// Empty if two of the best optimum's centres have merged. Adds the restarts' steps to `steps`.
+std::optional<Optimum> search(const Executor& executor, const FuzzyTable& table, const kernels::FuzzySettings& settings,
+                              int restarts, Index& steps);
+
+}  // namespace facewright

@@ -1,0 +1,89 @@
+#include "host/cluster/fuzzy_table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "facewright/error.hpp"
+#include "kernels/core/backend.hpp"
+#include "kernels/core/table.hpp"
+#include "kernels/math/random.hpp"
+#include "kernels/math/value.hpp"
+
+namespace facewright {
+
+using namespace kernels;
+
+namespace {
+
+/// One row from each of `count` equal stretches of the table.
+std::vector<Index> draw_sample(Index rows, Index count, std::uint64_t seed) {
+  Random random(seed, max_restarts);
+  std::vector<Index> sample(count);
+  for (Index i = 0; i < count; ++i) {
+    const Index first = i * rows / count;
+    sample[i] = first + random.below((i + 1) * rows / count - first);
+  }
+  return sample;
+}
+
+/// In order of value, so that the starts do not depend on the order of the rows.
+std::vector<std::vector<double>> distinct_rows(const Array<double>& table, int dimensions) {
+  std::vector<std::vector<double>> rows;
+  for (auto row = table.begin(); row != table.end(); row += dimensions) rows.emplace_back(row, row + dimensions);
+  std::ranges::sort(rows);
+  rows.erase(std::unique(rows.begin(), rows.end()), rows.end());
+  return rows;
+}
+
+}  // namespace
+
+FuzzyTable::FuzzyTable(const Executor& executor, View<const double> rows, int dimensions, const FuzzyOptions& options)
+    : dimensions_(dimensions), clusters_(options.clusters), seed_(options.seed) {
+  const Index count = rows.size() / dimensions;
+  mean_ = weighted_mean(executor, held_rows(rows.data(), dimensions, {{0, count}}), Weights(executor, count));
+  everyone_ = lay_out(executor, rows);
+  double squares = 0;
+  run(executor, SumOfSquaresTask{everyone_.data(), everyone().rows * dimensions, &squares});
+  if (!std::isfinite(squares)) throw InputError("the table holds a number that is not finite, or is too large");
+  if (squares > 0) radius_ = std::sqrt(squares / static_cast<double>(count));
+
+  if (count > options.search_rows) {
+    const auto selection = upload(executor, draw_sample(count, options.search_rows, seed_));
+    const auto sampled = gather_rows(executor, rows.data(), dimensions, selection);
+    sample_ = lay_out(executor, sampled);
+    distinct_rows_ = distinct_rows(download(executor, sampled), dimensions);
+  }
+  if (std::ssize(distinct_rows_) < clusters_) distinct_rows_ = distinct_rows(download(executor, rows), dimensions);
+  if (std::ssize(distinct_rows_) < clusters_) {
+    throw OptionError(fmt::format("{} clusters need as many distinct rows, but there are only {}", clusters_, distinct_rows_.size()));
+  }
+}
+
+Buffer<double> FuzzyTable::lay_out(const Executor& executor, View<const double> rows) const {
+  const Index count = rows.size() / dimensions_;
+  const Index padded = divide_up(count, fuzzy_row_multiple) * fuzzy_row_multiple;
+  Buffer<double> columns(executor, padded * (dimensions_ + 1));
+  const auto mean = upload(executor, mean_);
+  run(executor, FuzzyLayoutTask{rows.data(), count, padded, dimensions_, mean.data(), columns.data()});
+  return columns;
+}
+
+Centres FuzzyTable::start(int restart) const {
+  constexpr double nudge = 0.05;
+  Random random(seed_, restart);
+  std::vector<Index> chosen;
+  Centres centres;
+  while (std::ssize(chosen) < clusters_) {
+    const Index row = random.below(std::ssize(distinct_rows_));
+    if (std::ranges::count(chosen, row) > 0) continue;
+    chosen.push_back(row);
+    for (int j = 0; j < dimensions_; ++j) {
+      centres.push_back(distinct_rows_[row][j] - mean_[j] + nudge * radius_ * (random.uniform() - 0.5));
+    }
+  }
+  return centres;
+}
+
+}  // namespace facewright

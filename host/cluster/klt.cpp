@@ -1,0 +1,103 @@
+#include "host/cluster/klt.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "host/cluster/lanczos.hpp"
+#include "kernels/core/backend.hpp"
+#include "kernels/core/require.hpp"
+
+namespace facewright {
+namespace {
+
+using namespace kernels;
+
+/// Scores rows against some axes, without ever centring the table itself.
+class Scorer {
+ public:
+  Scorer(const Executor& executor, const Matrix& axes, const std::vector<double>& mean, Index most_rows)
+      : executor_(executor), columns_(axes.columns), width_(axes.rows), products_(executor, most_rows * width_) {
+    Matrix transposed(columns_, width_);
+    std::vector<double> offsets(width_);
+    for (Index k = 0; k < width_; ++k) {
+      for (Index j = 0; j < columns_; ++j) transposed(j, k) = axes(k, j);
+      offsets[k] = std::inner_product(mean.begin(), mean.end(), axes.row(k).begin(), 0.0);
+    }
+    axes_ = upload(executor, transposed.values);
+    offsets_ = upload(executor, offsets);
+  }
+
+  void score(const double* rows, Index count, const double* weights, double* scores) {
+    run(executor_, ProjectTask{rows, count, columns_, axes_.data(), width_, products_.data()});
+    run(executor_, ScoresTask{products_.data(), count, offsets_.data(), weights, width_, scores});
+  }
+
+ private:
+  const Executor& executor_;
+  Index columns_, width_;
+  Buffer<double> products_, axes_, offsets_;
+};
+
+/// For each row v of the block: Σ weight · ((row - mean) · v) (row - mean) / (n - 1).
+Matrix covariance_times(const Executor& executor, const RowSource& source, const Weights& weights,
+                        const std::vector<double>& mean, const Matrix& block) {
+  Scorer scorer(executor, block, mean, source.chunks[0].count);
+  Buffer<double> scores(executor, source.chunks[0].count * block.rows);
+  // These would be zero but for rounding, which a mean that is large against the spread magnifies.
+  auto score_sums = upload(executor, std::vector<double>(block.rows));
+  Matrix images = weighted_sums(executor, source, block.rows, [&](Chunk chunk, const double* rows) {
+    executor.report({"principal components", chunk.first, source.rows()});
+    const double* chunk_weights = weights.values.data() + chunk.first;
+    scorer.score(rows, chunk.count, chunk_weights, scores.data());
+    run(executor, WeightedSumsTask{scores.data(), chunk.count, block.rows, chunk_weights, 1, score_sums.data()});
+    return scores.data();
+  });
+  const auto excess = download(executor, score_sums);
+  const double scale = 1 / std::max(weights.total - 1, 1.0);
+  for (Index k = 0; k < images.rows; ++k) {
+    for (Index j = 0; j < images.columns; ++j) images(k, j) = (images(k, j) - excess[k] * mean[j]) * scale;
+  }
+  return images;
+}
+
+/// Entries that tie, as in symmetric data, leave the choice to the first, and not to rounding.
+void make_largest_entry_positive(std::span<double> axis) {
+  const double largest = std::abs(std::ranges::max(axis, {}, [](double entry) { return std::abs(entry); }));
+  if (*std::ranges::find_if(axis, [&](double entry) { return std::abs(entry) >= (1 - 1e-6) * largest; }) >= 0) return;
+  for (double& entry : axis) entry = -entry;
+}
+
+}  // namespace
+
+Klt klt(const Executor& executor, const RowSource& source, const Weights& weights, int components) {
+  Klt result;
+  KltBasis& basis = result.basis;
+  basis.mean = weighted_mean(executor, source, weights);
+  // A spread under 1e-12 of the mean is rounding.
+  const double noise = 1e-24 * std::inner_product(basis.mean.begin(), basis.mean.end(), basis.mean.begin(), 0.0);
+  Eigenpairs pairs = leading_eigenpairs(executor, source.columns, components, noise, [&](const Matrix& block) {
+    return covariance_times(executor, source, weights, basis.mean, block);
+  });
+  basis.variances = std::move(pairs.values);
+  basis.axes = std::move(pairs.vectors);
+  for (Index k = 0; k < components; ++k) make_largest_entry_positive(basis.axes.row(k));
+
+  result.scores = {executor, source.rows() * components};
+  Scorer scorer(executor, basis.axes, basis.mean, source.chunks[0].count);
+  for (const Chunk chunk : source.chunks) {
+    scorer.score(source.read(chunk), chunk.count, nullptr, result.scores.data() + chunk.first * components);
+  }
+  return result;
+}
+
+Klt klt(const Executor& executor, View<const double> table, Index columns, int components) {
+  require_between("the number of columns", columns, 1, table.size());
+  require_between("the number of components", components, 1, columns);
+  const Index rows = table.size() / columns;
+  require_size("the table", table.size(), rows * columns);
+  const RowSource source = held_rows(table.data(), columns, plan_chunks(executor, rows, columns * sizeof(double)));
+  return klt(executor, source, Weights(executor, rows), components);
+}
+
+}  // namespace facewright

@@ -1,0 +1,75 @@
+#include "host/geometry/shapes.hpp"
+
+#include "kernels/core/backend.hpp"
+#include "kernels/math/loop.hpp"
+
+namespace facewright {
+
+using namespace kernels;
+
+std::vector<Point> to_points(std::span<const double> coordinates) {
+  std::vector<Point> points;
+  for (std::size_t i = 0; i < coordinates.size(); i += 3) points.push_back({coordinates[i], coordinates[i + 1], coordinates[i + 2]});
+  return points;
+}
+
+std::vector<Point> centred(std::span<const Point> points) {
+  const Point centre = centroid(Serial(), points.data(), static_cast<int>(points.size()));
+  std::vector<Point> moved(points.begin(), points.end());
+  for (Point& point : moved) point = point - centre;
+  return moved;
+}
+
+std::vector<Point> subdivided(std::vector<Point> line, int parts) {
+  std::vector<Point> filled(line.size() * parts);
+  subdivide(
+      Serial(), {line.data(), static_cast<int>(line.size())}, [=](int /*segment*/) { return parts; }, filled.data());
+  return filled;
+}
+
+std::vector<Point> resampled(std::vector<Point> line, int count) {
+  const Loop loop{line.data(), static_cast<int>(line.size())};
+  std::vector<double> arcs(line.size() + 1);
+  std::vector<Point> samples(count);
+  measure_arcs(Serial(), loop, arcs.data());
+  resample(Serial(), loop, arcs.data(), 0, count, samples.data());
+  return samples;
+}
+
+Targets::Targets(const Executor& executor, std::span<const std::vector<Point>> shapes)
+    : executor_(executor), count_(static_cast<int>(shapes.size())), points_(static_cast<int>(shapes[0].size())) {
+  std::vector<double> coordinates;
+  for (const auto& shape : shapes) {
+    for (const Point point : centred(shape)) coordinates.insert(coordinates.end(), {point.x, point.y, point.z});
+  }
+  coordinates_ = upload(executor, coordinates);
+}
+
+void Targets::align(const double* shapes, Index count, Index columns, double* aligned) const {
+  run(executor_, AlignTask{.shapes = shapes,
+                           .count = count,
+                           .points = static_cast<int>(columns / 3),
+                           .fitted = points_,
+                           .targets = coordinates_.data(),
+                           .target_count = count_,
+                           .aligned = aligned});
+}
+
+Targets::Fit Targets::fit(const RowSource& shapes, const int* choices) const {
+  Fit fit{{executor_, shapes.rows()}, {executor_, shapes.rows()}, {executor_, shapes.rows()}};
+  for (const Chunk chunk : shapes.chunks) {
+    run(executor_, AlignTask{.shapes = shapes.read(chunk),
+                             .count = chunk.count,
+                             .points = static_cast<int>(shapes.columns / 3),
+                             .fitted = points_,
+                             .targets = coordinates_.data(),
+                             .target_count = count_,
+                             .choices = choices != nullptr ? choices + chunk.first : nullptr,
+                             .chosen = fit.targets.data() + chunk.first,
+                             .mismatch = fit.mismatches.data() + chunk.first,
+                             .max_gap = fit.max_gaps.data() + chunk.first});
+  }
+  return fit;
+}
+
+}  // namespace facewright
