@@ -2,7 +2,9 @@
 #pragma once
 
 #include <filesystem>
+#include <span>
 #include <string>
+#include <vector>
 
 #include "facewright/executor.hpp"
 #include "facewright/inspection.hpp"
@@ -12,7 +14,8 @@
 
 namespace facewright {
 
-/// What jobs that read a population and fill a folder share.
+/// What jobs that read a population and fill a folder share. Results appear in the folder only once all are written,
+/// and a failure leaves earlier ones whole.
 struct FolderJob {
   std::filesystem::path population;
   std::filesystem::path output;
@@ -20,20 +23,42 @@ struct FolderJob {
   ExecutorOptions execution;  ///< `expected_faces` is set from the population
 };
 
-struct SizeOutcome {
+/// What every job has to tell.
+struct Outcome {
+  std::string summary;             ///< JSON; for a job with a folder, the text of summary.json
+  std::vector<std::string> notes;  ///< What the user should be told, such as that the faces are simulated
+};
+
+struct SizeOutcome : Outcome {
   Population population;
   Sizing sizing;
-  std::string summary;  ///< The text of summary.json
 };
 
-struct InspectOutcome {
+struct InspectOutcome : Outcome {
   Inspection inspection;
-  std::string summary;  ///< The text of summary.json
+  std::vector<Rejection> rejected;  ///< Faces that could not be read; empty if a face was asked for by name
 };
 
-/// Results appear in the output folder only once all are written. A failure leaves earlier ones whole.
 SizeOutcome run_size(const FolderJob& job, const SizingOptions& options = {});
 InspectOutcome run_inspect(const FolderJob& job, const InspectionOptions& options = {});
+
+/// Writes a simulated population, to a digitiser's 0.01 mm. It always runs on the CPU.
+Outcome run_synth(const std::filesystem::path& file, const SynthesisOptions& options = {},
+                  const ExecutorOptions& execution = {});
+
+/// Sizes the population that run_synth would write, and keeps it among the results as simulated-faces.csv.
+SizeOutcome run_demo(const std::filesystem::path& output, const SynthesisOptions& synthesis = {},
+                     const SizingOptions& options = {}, const ExecutorOptions& execution = {});
+
+/// How well a sizing system serves its population.
+struct Fit {
+  double mean_mismatch = 0;
+  double percent_fitted = 0;
+};
+Fit overall_fit(const Sizing& sizing);
+
+/// As JSON.
+std::string summarise(std::span<const DeviceReport> devices);
 
 /// Such as "0.1.0".
 std::string_view version();

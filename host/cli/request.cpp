@@ -1,0 +1,203 @@
+#include "host/cli/request.hpp"
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <array>
+#include <charconv>
+#include <cmath>
+
+namespace facewright::cli {
+namespace {
+
+template <class Values>
+std::string names_of(const Values& values, std::string_view separator) {
+  std::string names;
+  for (const auto value : values) names.append(names.empty() ? "" : separator).append(name(value));
+  return names;
+}
+
+/// Lets an option take the name of one of the values, and hands it on as that value's number.
+template <class Enum, std::size_t Count>
+CLI::Validator one_of(const std::array<Enum, Count>& values) {
+  const auto translate = [values](std::string& text) -> std::string {
+    const auto* found = std::ranges::find(values, text, [](Enum value) { return name(value); });
+    if (found == values.end()) return fmt::format("{:?} is not one of {}", text, names_of(values, ", "));
+    text = std::to_string(static_cast<int>(*found));
+    return {};
+  };
+  return {translate, ""};
+}
+
+template <class Enum, std::size_t Count>
+void add_choice(CLI::App& app, const char* flag, Enum& target, const std::array<Enum, Count>& values,
+                const char* help) {
+  app.add_option(flag, target, help)
+      ->transform(one_of(values))
+      ->option_text(fmt::format("{} [{}]", names_of(values, "|"), name(target)));
+}
+
+/// CLI11 alone would read 010 as octal, and -1 as a huge unsigned number.
+template <class Integer>
+void add_whole_number(CLI::App& app, const char* flag, Integer& target, const char* help) {
+  const auto read = [&target, flag](const std::string& text) {
+    const char* const end = text.data() + text.size();
+    const auto [stop, error] = std::from_chars(text.data(), end, target);
+    if (error == std::errc{} && stop == end) return;
+    throw CLI::ValidationError(flag, fmt::format("{:?} is not a whole number within range", text));
+  };
+  app.add_option_function<std::string>(flag, read, help)->option_text(fmt::format("N [{}]", target));
+}
+
+void add_reporting(CLI::App& app, Request& request) {
+  app.add_flag("--json", request.json, "Print the summary as JSON");
+  app.add_flag("-q,--quiet", request.quiet, "Print no progress, notes or tables");
+}
+
+void add_execution(CLI::App& app, ExecutorOptions& options) {
+  add_choice(app, "--device", options.device, std::array{Device::automatic, Device::cpu, Device::cuda},
+             "auto takes a working GPU when the job repays its start-up");
+  add_whole_number(app, "--threads", options.threads, "CPU threads; 0 means every core");
+  const auto set_memory = [&options](double mebibytes) {
+    if (std::isnan(mebibytes) || mebibytes < 1 || mebibytes > 1e9)
+      throw CLI::ValidationError("--memory", "give 1M or more");
+    options.working_memory = static_cast<std::size_t>(mebibytes * (1 << 20));
+  };
+  const std::map<std::string, double> units = {{"m", 1},    {"mb", 1},    {"mib", 1},
+                                               {"g", 1024}, {"gb", 1024}, {"gib", 1024}};
+  app.add_option_function<double>("--memory", set_memory, "Working memory, beyond the faces themselves: 512M, 4G, ...")
+      ->transform(CLI::AsNumberWithUnit(units))
+      ->option_text("SIZE");
+}
+
+void add_population_and_folder(CLI::App& app, FolderJob& job) {
+  app.add_option("POPULATION", job.population, "A CSV with columns face,part,x,y,z, or a folder of CSV or x y z files")
+      ->required()
+      ->option_text(" ");
+  app.add_option("-o,--output", job.output, "The folder for the results")->required()->option_text("DIR");
+  add_choice(app, "--units", job.reading.units, std::array{Units::mm, Units::cm, Units::m, Units::in},
+             "The population's unit of length");
+  app.add_option("--missing", job.reading.missing, "A code that stands for a missing coordinate; may be repeated")
+      ->allow_extra_args(false)
+      ->option_text("CODE");
+}
+
+// CLI11 applies options in the order of their definition, so those defined after --thesis override it.
+void add_preparation(CLI::App& app, SizingOptions& options) {
+  app.add_flag_callback(
+      "--thesis", [&options] { options = SizingOptions::thesis(); },
+      "Run the method as Piccus et al. published it; other options override this");
+  PreparationOptions& preparation = options.preparation;
+  add_choice(app, "--orient", preparation.orientation, std::array{Orientation::midline, Orientation::pca},
+             "What the x axis follows");
+  add_choice(app, "--sparse", preparation.sparsing, std::array{Sparsing::even, Sparsing::deviation},
+             "How the seal line is thinned");
+  add_whole_number(app, "--points", preparation.points, "Points left on the seal line");
+  app.add_flag("--mirror", preparation.mirror, "Reflect every face, for a digitiser with left-handed axes");
+  const auto set_ranges = [&options](const std::vector<double>& ranges) {
+    if (ranges.size() != 2) throw CLI::ValidationError("--range", "give two lengths, such as 33.6,17.7");
+    options.ranges = {ranges[0], ranges[1]};
+  };
+  app.add_option_function<std::vector<double>>("--range", set_ranges, "The variogram's ranges in mm")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->option_text("AX,AY [fitted]");
+}
+
+void add_sizing(CLI::App& app, SizingOptions& options) {
+  add_preparation(app, options);
+  add_whole_number(app, "--sizes", options.clustering.clusters, "How many sizes to make");
+  app.add_option("--features", options.features,
+                 "What to cluster on; the best fit wins. Any of " + names_of(all_feature_sets, ", "))
+      ->transform(one_of(all_feature_sets))
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->option_text(fmt::format("A,B [{}]", names_of(options.features, ",")));
+  add_whole_number(app, "--components", options.components, "Numbers per face in a feature set");
+  app.add_option("--fuzziness", options.clustering.fuzziness,
+                 "The exponent of fuzzy c-means; unless given, lowered if sizes merge")
+      ->option_text("M [2]");
+  add_whole_number(app, "--restarts", options.clustering.restarts, "Random starts of fuzzy c-means");
+  add_whole_number(app, "--seed", options.clustering.seed, "Chooses the random numbers");
+  add_choice(app, "--prototype", options.prototype, std::array{Prototype::mean, Prototype::face},
+             "A size's mean form, or its representative face");
+  app.add_option("--tolerance", options.tolerance,
+                 "The mismatch up to which a mask fits; the default is only a convention")
+      ->option_text(fmt::format("MM [{}]", options.tolerance));
+  app.add_flag("--save-energy", options.keep_energy, "Write the energy matrices too, as energy.npy");
+}
+
+void add_synthesis(CLI::App& app, SynthesisOptions& options) {
+  add_whole_number(app, "--count", options.count, "How many faces to simulate");
+  app.add_option("--spread", options.spread, "Scales how much people differ")
+      ->option_text(fmt::format("X [{}]", options.spread));
+}
+
+void define_size(CLI::App& app, Request& request) {
+  add_population_and_folder(app, request.job);
+  add_sizing(app, request.sizing);
+  add_execution(app, request.job.execution);
+}
+
+void define_inspect(CLI::App& app, Request& request) {
+  add_population_and_folder(app, request.job);
+  app.add_option("--face", request.face, "The face to inspect")->option_text("ID [the first]");
+  add_preparation(app, request.sizing);
+  add_whole_number(app, "--seed", request.sizing.clustering.seed, "Has no effect here: nothing in inspect is random");
+  add_execution(app, request.job.execution);
+}
+
+void define_demo(CLI::App& app, Request& request) {
+  request.job.output = "facewright-demo";
+  app.add_option("-o,--output", request.job.output, "The folder for the results")->option_text("DIR [facewright-demo]");
+  add_synthesis(app, request.synthesis);
+  add_sizing(app, request.sizing);
+  add_execution(app, request.job.execution);
+}
+
+void define_synth(CLI::App& app, Request& request) {
+  app.add_option("-o,--output", request.job.output, "The CSV to write")->required()->option_text("FILE");
+  add_synthesis(app, request.synthesis);
+  add_whole_number(app, "--seed", request.sizing.clustering.seed, "Chooses the people");
+  add_whole_number(app, "--take", request.synthesis.take, "Another take traces the same people again");
+  add_execution(app, request.job.execution);
+}
+
+}  // namespace
+
+std::variant<Request, ExitStatus> parse_command_line(int argc, const char* const* argv) {
+  Request request;
+  CLI::App app("Turns a population of 3D faces into oxygen-mask sizes.", "facewright");
+  app.set_version_flag("--version", fmt::format("facewright {}", version()));
+  app.footer("Exit status: 0 done; 1 failed; 2 bad usage or input; 3 done, but some faces were set aside.");
+  app.get_formatter()->column_width(40);
+  app.require_subcommand(0, 1);
+
+  const auto add_command = [&](Command command, const char* name, const char* help) -> CLI::App& {
+    return *app.add_subcommand(name, help)->callback([&request, command] { request.command = command; });
+  };
+  define_size(add_command(Command::size, "size", "Faces in; sizes, tariffs, fits and prototypes out"), request);
+  define_inspect(add_command(Command::inspect, "inspect", "Take one face through every step"), request);
+  define_demo(add_command(Command::demo, "demo", "Size a simulated population"), request);
+  define_synth(add_command(Command::synth, "synth", "Write a simulated population"), request);
+  add_command(Command::devices, "devices", "Say what hardware works");
+  for (CLI::App* command : app.get_subcommands({})) add_reporting(*command, request);
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& success) {
+    app.exit(success);
+    return ExitStatus::done;
+  } catch (const CLI::ParseError& error) {
+    fmt::print(stderr, "facewright: {}\nRun with --help to see the commands and options.\n", error.what());
+    return ExitStatus::bad_usage_or_input;
+  }
+  if (app.get_subcommands().empty()) {
+    fmt::print(stderr, "{}", app.help());
+    return ExitStatus::bad_usage_or_input;
+  }
+  request.synthesis.seed = request.sizing.clustering.seed;
+  return request;
+}
+
+}  // namespace facewright::cli

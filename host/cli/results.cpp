@@ -1,0 +1,73 @@
+#include "host/cli/results.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace facewright::cli {
+namespace {
+
+std::string size_table(const Sizing& sizing) {
+  std::string text = "size    faces   tariff  length mm  width mm  representative\n";
+  for (int number = 1; const Size& size : sizing.sizes) {
+    text += fmt::format("{:4} {:8} {:7.1f}% {:10.1f} {:9.1f}  {:?}\n", number++, size.count, size.tariff_percent,
+                        size.length, size.width, size.representative);
+  }
+  return text;
+}
+
+std::string candidate_table(const Sizing& sizing) {
+  std::string text =
+      fmt::format("{:<27} mean mismatch, mm, to the\n{:<27} mean form  representative\n", "", "features");
+  for (const Candidate& candidate : sizing.candidates) {
+    text += fmt::format("{:<27} {:9.2f} {:15.2f}{}\n", name(candidate.set), candidate.mismatch_to_mean_form,
+                        candidate.mismatch_to_representative, candidate.set == sizing.model.set ? "  used" : "");
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string show(const Sizing& sizing, double tolerance) {
+  const Fit fit = overall_fit(sizing);
+  return fmt::format("{}\n{}\n{} faces. Mean mismatch {:.2f} mm; {:.1f}% are within {} mm{}.\n", size_table(sizing),
+                     candidate_table(sizing), sizing.faces.size(), fit.mean_mismatch, fit.percent_fitted, tolerance,
+                     tolerance == SizingOptions{}.tolerance ? " (a convention, not a leak test)" : "");
+}
+
+std::string show(const Inspection& inspection) {
+  const Measures& measures = inspection.measures;
+  const std::string repairs = describe(inspection.repairs);
+  return fmt::format(
+      "face           {:?}\n"
+      "seal area      {:.1f} x {:.1f} mm, {} seal points, {} delineators\n"
+      "repairs        {}\n"
+      "sill           {:.3f} mm2\n"
+      "fitted ranges  {:.1f} and {:.1f} mm\n"
+      "eigenvalues    {}, from {:.5g} to {:.5g}\n",
+      inspection.face, measures.length, measures.width, inspection.oriented.seal.size(),
+      inspection.oriented.delineators.size(), repairs.empty() ? "none" : repairs, measures.sill, measures.range_x,
+      measures.range_y, inspection.eigenvalues.size(), inspection.eigenvalues.front(), inspection.eigenvalues.back());
+}
+
+std::string show(std::span<const DeviceReport> devices) {
+  std::string text;
+  for (const DeviceReport& report : devices) {
+    text +=
+        fmt::format("{:<5} {:<12} {}\n", name(report.device), report.works ? "works" : "unavailable", report.detail);
+  }
+  return text;
+}
+
+std::string show(std::span<const Rejection> rejected, const std::filesystem::path& folder) {
+  constexpr std::size_t most_shown = 5;
+  if (rejected.empty()) return {};
+  std::string text = fmt::format("{} {} set aside; see {}\n", rejected.size(),
+                                 rejected.size() == 1 ? "face was" : "faces were", (folder / "rejected.csv").string());
+  for (const Rejection& rejection : rejected.first(std::min(rejected.size(), most_shown))) {
+    text += fmt::format("  {}\n", describe(rejection));
+  }
+  return text;
+}
+
+}  // namespace facewright::cli

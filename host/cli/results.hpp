@@ -1,0 +1,17 @@
+// Results as a person reads them on a terminal.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "facewright/jobs.hpp"
+
+namespace facewright::cli {
+
+std::string show(const Sizing& sizing, double tolerance);
+std::string show(const Inspection& inspection);
+std::string show(std::span<const DeviceReport> devices);
+/// Their number and the first few; nothing if there are none.
+std::string show(std::span<const Rejection> rejected, const std::filesystem::path& folder);
+
+}  // namespace facewright::cli

@@ -1,0 +1,109 @@
+#include "facewright/jobs.hpp"
+
+#include <algorithm>
+
+#include "facewright/error.hpp"
+#include "host/io/output_folder.hpp"
+#include "host/io/population_table.hpp"
+#include "host/jobs/json.hpp"
+#include "host/jobs/tables.hpp"
+
+namespace facewright {
+namespace {
+
+using jobs::Workload;
+using SizingFiles = std::vector<jobs::ResultFile<Sizing>>;
+
+SizingFiles sizing_files(const SizingOptions& options) {
+  SizingFiles files = jobs::sizing_tables(options);
+  files.push_back({"sizing.json", [&options](const Workload& /*work*/, const Sizing& sizing, io::OutputFile file) {
+                     file.write(io::json_text(jobs::saved_system_json(sizing, options), -1));
+                     file.close();
+                   }});
+  return files;
+}
+
+/// `load` is called only once the options and the folder have passed their checks.
+SizeOutcome size_into_folder(const FolderJob& job, const SizingOptions& options, const SizingFiles& files,
+                             const jobs::Json& source, const std::function<Workload(jobs::Stopwatch&)>& load) {
+  jobs::Stopwatch stopwatch;
+  validate(options);
+  io::OutputFolder folder(job.output, {"size", names_of(files)}, job.population);
+  Workload work = load(stopwatch);
+
+  SizeOutcome outcome;
+  outcome.sizing = size_population(work.executor, work.population, options);
+  stopwatch.lap(outcome.sizing.times);
+  for (const auto& [name, write] : files) write(work, outcome.sizing, folder.create(name));
+  stopwatch.lap("writing");
+
+  outcome.notes = notes_on(work);
+  std::ranges::copy(outcome.sizing.notes, std::back_inserter(outcome.notes));
+  outcome.summary =
+      folder.commit(summary_json(work, outcome.notes, stopwatch,
+                                 {jobs::figures_json(outcome.sizing, options), source, jobs::options_json(options)}));
+  outcome.population = std::move(work.population);
+  return outcome;
+}
+
+void refuse_if_set_aside(const Population& population, const std::string& face) {
+  const auto rejection = std::ranges::find(population.rejected, face, &Rejection::face);
+  if (rejection != population.rejected.end()) throw InputError(describe(*rejection));
+}
+
+}  // namespace
+
+SizeOutcome run_size(const FolderJob& job, const SizingOptions& options) {
+  const auto read = [&](jobs::Stopwatch& stopwatch) { return read_workload(job, jobs::Scope::every_face, stopwatch); };
+  return size_into_folder(job, options, sizing_files(options), jobs::source_json(job), read);
+}
+
+SizeOutcome run_demo(const std::filesystem::path& output, const SynthesisOptions& synthesis,
+                     const SizingOptions& options, const ExecutorOptions& execution) {
+  SizingFiles files = sizing_files(options);
+  files.push_back({"simulated-faces.csv", [](const Workload& work, const Sizing& /*sizing*/, io::OutputFile file) {
+                     io::write_population_table(work.executor, std::move(file), work.population);
+                   }});
+  const auto simulate = [&](jobs::Stopwatch& stopwatch) { return simulate_workload(synthesis, execution, stopwatch); };
+  return size_into_folder({.output = output}, options, files, jobs::source_json(synthesis), simulate);
+}
+
+InspectOutcome run_inspect(const FolderJob& job, const InspectionOptions& options) {
+  jobs::Stopwatch stopwatch;
+  validate(SizingOptions{.preparation = options.preparation, .ranges = options.ranges});
+  const auto files = jobs::inspection_tables();
+  io::OutputFolder folder(job.output, {"inspect", names_of(files)}, job.population);
+  const Workload work = read_workload(job, jobs::Scope::one_face, stopwatch);
+
+  InspectOutcome outcome;
+  if (options.face) {
+    refuse_if_set_aside(work.population, *options.face);
+  } else {
+    outcome.rejected = work.population.rejected;
+  }
+  outcome.inspection = inspect_face(work.executor, work.population, options);
+  stopwatch.lap("inspecting");
+  for (const auto& [name, write] : files) write(work, outcome, folder.create(name));
+  stopwatch.lap("writing");
+
+  outcome.notes = notes_on(work);
+  outcome.summary = folder.commit(
+      summary_json(work, outcome.notes, stopwatch,
+                   {jobs::figures_json(outcome.inspection), jobs::source_json(job), jobs::options_json(options)}));
+  return outcome;
+}
+
+Outcome run_synth(const std::filesystem::path& file, const SynthesisOptions& options,
+                  const ExecutorOptions& execution) {
+  jobs::Stopwatch stopwatch;
+  ExecutorOptions on_host = execution;
+  on_host.device = Device::cpu;
+  const Workload work = simulate_workload(options, on_host, stopwatch);
+  write_population(work.executor, work.population, file);
+  stopwatch.lap("writing");
+
+  const std::vector<std::string> notes = notes_on(work);
+  return {io::json_text(summary_json(work, notes, stopwatch, {jobs::source_json(options)})), notes};
+}
+
+}  // namespace facewright

@@ -1,0 +1,35 @@
+// What jobs record as JSON. Lengths are in mm.
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <span>
+#include <string>
+
+#include "facewright/jobs.hpp"
+#include "host/jobs/stopwatch.hpp"
+#include "host/jobs/workload.hpp"
+
+namespace facewright::jobs {
+
+using Json = nlohmann::ordered_json;
+
+/// The part of a summary that gives the options, under the names that the commands use.
+Json options_json(const SizingOptions& options);
+Json options_json(const InspectionOptions& options);
+
+/// The part that says where the faces came from.
+Json source_json(const FolderJob& job);
+Json source_json(const SynthesisOptions& options);
+
+/// The part that gives the main figures.
+Json figures_json(const Sizing& sizing, const SizingOptions& options);
+Json figures_json(const Inspection& inspection);
+
+/// What every summary holds, around the job's own `parts`.
+Json summary_json(const Workload& workload, std::span<const std::string> notes, const Stopwatch& stopwatch,
+                  std::initializer_list<Json> parts);
+
+/// sizing.json: all that is needed to give a new face a size.
+Json saved_system_json(const Sizing& sizing, const SizingOptions& options);
+
+}  // namespace facewright::jobs

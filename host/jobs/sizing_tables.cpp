@@ -1,0 +1,69 @@
+#include <fmt/core.h>
+
+#include "host/io/csv_writer.hpp"
+#include "host/io/npy_writer.hpp"
+#include "host/io/population_table.hpp"
+#include "host/io/rejection_table.hpp"
+#include "host/jobs/tables.hpp"
+
+namespace facewright::jobs {
+namespace {
+
+void write_assignments(const Workload& work, const Sizing& sizing, io::OutputFile file) {
+  std::string header = "face,size,membership,mismatch_mm,max_gap_mm,fits";
+  for (std::size_t size = 1; size <= sizing.sizes.size(); ++size) header += fmt::format(",membership_{}", size);
+  header += ",indeterminate,outlier,repairs";
+  io::write_csv(work.executor, std::move(file), header, std::ssize(sizing.faces), [&](Index row, io::CsvText& csv) {
+    const SizedFace& face = sizing.faces[row];
+    csv.row(work.population.faces[face.face].id, face.size + 1, sizing.memberships(row, face.size), face.mismatch,
+            face.max_gap, face.fits, sizing.memberships.row(row), face.indeterminate, face.outlier,
+            describe(face.repairs));
+  });
+}
+
+void write_sizes(const Workload& work, const Sizing& sizing, io::OutputFile file) {
+  constexpr std::string_view header = "size,count,tariff_percent,representative,length_mm,width_mm";
+  io::write_csv(work.executor, std::move(file), header, std::ssize(sizing.sizes), [&](Index row, io::CsvText& csv) {
+    const Size& size = sizing.sizes[row];
+    csv.row(row + 1, size.count, size.tariff_percent, size.representative, size.length, size.width);
+  });
+}
+
+void write_prototypes(const Workload& work, const Sizing& sizing, io::OutputFile file) {
+  Population prototypes;
+  for (int number = 1; const Size& size : sizing.sizes) prototypes.add(std::to_string(number++), size.prototype);
+  io::write_population_table(work.executor, std::move(file), prototypes);
+}
+
+void write_forms(const Workload& work, const Sizing& sizing, io::OutputFile file) {
+  constexpr std::string_view header = "face,length_mm,width_mm,sill,range_x,range_y";
+  io::write_csv(work.executor, std::move(file), header, std::ssize(sizing.faces), [&](Index row, io::CsvText& csv) {
+    const SizedFace& face = sizing.faces[row];
+    const auto& [length, width, sill, range_x, range_y] = face.measures;
+    csv.row(work.population.faces[face.face].id, length, width, sill, range_x, range_y);
+  });
+}
+
+void write_eigenvalues(const Workload& work, const Sizing& sizing, io::OutputFile file) {
+  io::write_npy(work.executor, std::move(file), sizing.eigenvalues);
+}
+
+void write_energy(const Workload& work, const Sizing& sizing, io::OutputFile file) {
+  io::write_symmetric_npy(work.executor, std::move(file), sizing.energy);
+}
+
+void write_rejected(const Workload& work, const Sizing& sizing, io::OutputFile file) {
+  io::write_rejection_table(work.executor, std::move(file), sizing.rejected);
+}
+
+}  // namespace
+
+std::vector<ResultFile<Sizing>> sizing_tables(const SizingOptions& options) {
+  std::vector<ResultFile<Sizing>> files = {{"assignments.csv", write_assignments}, {"sizes.csv", write_sizes},
+                                           {"prototypes.csv", write_prototypes},   {"forms.csv", write_forms},
+                                           {"eigenvalues.npy", write_eigenvalues}, {"rejected.csv", write_rejected}};
+  if (options.keep_energy) files.push_back({"energy.npy", write_energy});
+  return files;
+}
+
+}  // namespace facewright::jobs
