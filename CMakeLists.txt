@@ -36,15 +36,13 @@ target_link_libraries(facewright PRIVATE facewright-internal TBB::tbb nlohmann_j
 
 include(cmake/InstructionSets.cmake)
 include(cmake/Cuda.cmake)
-include(cmake/EmbedDatasets.cmake OPTIONAL)
+include(cmake/EmbedDatasets.cmake)
 
 file(GLOB command_sources CONFIGURE_DEPENDS host/cli/*.cpp)
-if(command_sources)
 add_executable(facewright-cli ${command_sources})
 set_target_properties(facewright-cli PROPERTIES OUTPUT_NAME facewright)
 target_link_libraries(facewright-cli PRIVATE facewright facewright-internal CLI11::CLI11)
 install(TARGETS facewright-cli)
-endif()
 
 if(FACEWRIGHT_TESTS)
   enable_testing()

@@ -18,10 +18,7 @@ target_link_libraries(facewright-bridge PRIVATE facewright facewright-internal f
 target_link_options(facewright-bridge PRIVATE LINKER:--exclude-libs,ALL)
 
 add_custom_target(facewright-compare)
-add_dependencies(facewright-compare facewright-bridge)
-if(TARGET facewright-cli)
-  add_dependencies(facewright-compare facewright-cli)
-endif()
+add_dependencies(facewright-compare facewright-bridge facewright-cli)
 
 if(FACEWRIGHT_CUDA)
   enable_language(CUDA)

@@ -6,10 +6,8 @@ set_target_properties(facewright-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PRO
 target_link_libraries(facewright-tests PRIVATE facewright facewright-internal nlohmann_json::nlohmann_json
                                                GTest::gmock GTest::gtest_main)
 target_compile_definitions(facewright-tests PRIVATE FACEWRIGHT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-if(TARGET facewright-cli)
 target_compile_definitions(facewright-tests PRIVATE FACEWRIGHT_COMMAND="$<TARGET_FILE:facewright-cli>")
 add_dependencies(facewright-tests facewright-cli)
-endif()
 
 include(GoogleTest)
 gtest_discover_tests(facewright-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)

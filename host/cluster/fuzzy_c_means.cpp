@@ -23,11 +23,13 @@ Optimum find_separate_centres(const Executor& executor, const FuzzyTable& table,
     if (auto best = search(executor, table, settings, options.restarts, report.search_steps)) return *best;
     const double lower = (1 + report.fuzziness) / 2;
     if (options.fuzziness) {
-      throw OptionError(fmt::format("two of the {} centres merge at a fuzziness of {}: lower it, leave it unset, or ask for fewer",
-                                    options.clusters, report.fuzziness));
+      throw OptionError(
+          fmt::format("two of the {} centres merge at a fuzziness of {}: lower it, leave it unset, or ask for fewer",
+                      options.clusters, report.fuzziness));
     }
     if (lower < least_lowered_fuzziness) {
-      throw OptionError(fmt::format("the data cannot keep {} centres apart at any fuzziness: ask for fewer", options.clusters));
+      throw OptionError(
+          fmt::format("the data cannot keep {} centres apart at any fuzziness: ask for fewer", options.clusters));
     }
     report.fuzziness = lower;
   }
@@ -35,7 +37,8 @@ Optimum find_separate_centres(const Executor& executor, const FuzzyTable& table,
 
 Matrix in_table_coordinates(const Centres& centres, const std::vector<double>& mean) {
   std::vector<std::vector<double>> rows;
-  for (auto row = centres.begin(); row != centres.end(); row += std::ssize(mean)) rows.emplace_back(row, row + std::ssize(mean));
+  for (auto row = centres.begin(); row != centres.end(); row += std::ssize(mean))
+    rows.emplace_back(row, row + std::ssize(mean));
   std::ranges::sort(rows);
   Matrix matrix(std::ssize(rows), std::ssize(mean));
   for (Index k = 0; k < matrix.rows; ++k) std::ranges::transform(rows[k], mean, matrix.row(k).begin(), std::plus());
@@ -48,7 +51,8 @@ void validate(const FuzzyOptions& options) {
   constexpr double greatest_fuzziness = 20;
   require_between("the number of clusters", options.clusters, 1, max_clusters);
   require_between("the number of restarts", options.restarts, 1, max_restarts);
-  require_between("the number of rows to search", options.search_rows, options.clusters, std::numeric_limits<Index>::max());
+  require_between("the number of rows to search", options.search_rows, options.clusters,
+                  std::numeric_limits<Index>::max());
   require_above("the clustering tolerance", options.tolerance, 0, 1);
   if (options.fuzziness) require_above("the fuzziness", *options.fuzziness, 1, greatest_fuzziness);
 }
@@ -74,17 +78,19 @@ FuzzyClustering fuzzy_c_means(const Executor& executor, View<const double> table
   result.memberships = {executor, rows * clusters};
   result.labels = {executor, rows};
   const auto centres = upload(executor, result.centres.values);
-  run(executor, MembershipTask{table.data(), rows, dimensions, centres.data(), fuzzy_settings(prepared, options, result.report.fuzziness),
-                               result.memberships.data(), result.labels.data()});
+  run(executor, MembershipTask{table.data(), rows, dimensions, centres.data(),
+                               fuzzy_settings(prepared, options, result.report.fuzziness), result.memberships.data(),
+                               result.labels.data()});
 
   result.representatives.resize(clusters);
   for (int k = 0; k < clusters; ++k) {
-    run(executor, LargestRowTask{result.memberships.data() + k, clusters, all_train ? nullptr : training.data(), trained,
-                                 &result.representatives[k]});
+    run(executor, LargestRowTask{result.memberships.data() + k, clusters, all_train ? nullptr : training.data(),
+                                 trained, &result.representatives[k]});
   }
   const auto selected = gather_rows(executor, result.memberships.data(), clusters, training);
   double squares = 0;
-  run(executor, SumOfSquaresTask{all_train ? result.memberships.data() : selected.data(), trained * clusters, &squares});
+  run(executor,
+      SumOfSquaresTask{all_train ? result.memberships.data() : selected.data(), trained * clusters, &squares});
   result.report.partition_coefficient = squares / static_cast<double>(trained);
   return result;
 }

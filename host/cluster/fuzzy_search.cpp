@@ -35,7 +35,8 @@ Index converge(const Executor& executor, FuzzyData data, const FuzzySettings& se
   return steps;
 }
 
-/// Objectives that tie, or centres that pair off, as they do when a loose tolerance stops two runs short of one optimum.
+/// Objectives that tie, or centres that pair off, as they do when a loose tolerance stops two runs short of one
+/// optimum.
 bool are_same(const Optimum& a, const Optimum& b, const FuzzySettings& settings) {
   const double difference = std::abs(a.objective - b.objective);
   if (difference <= objective_tie * a.objective) return true;
@@ -56,7 +57,8 @@ bool are_same(const Optimum& a, const Optimum& b, const FuzzySettings& settings)
 std::vector<Optimum> distinct(std::vector<Optimum> optima, const FuzzySettings& settings) {
   std::vector<Optimum> kept;
   for (Optimum& optimum : optima) {
-    const auto known = std::ranges::find_if(kept, [&](const Optimum& other) { return are_same(other, optimum, settings); });
+    const auto known =
+        std::ranges::find_if(kept, [&](const Optimum& other) { return are_same(other, optimum, settings); });
     if (known == kept.end()) {
       kept.push_back(std::move(optimum));
     } else {
@@ -98,7 +100,8 @@ std::optional<Optimum> search(const Executor& executor, const FuzzyTable& table,
 
   Optimum best = *std::ranges::min_element(optima, {}, &Optimum::objective);
   const auto has_merged = [&] {
-    return separation(Serial(), best.centres.data(), settings.clusters, table.everyone().dimensions) < settings.least_separation;
+    return separation(Serial(), best.centres.data(), settings.clusters, table.everyone().dimensions) <
+           settings.least_separation;
   };
   if (has_merged()) return {};
   FuzzySettings polish = settings;

@@ -57,7 +57,8 @@ FuzzyTable::FuzzyTable(const Executor& executor, View<const double> rows, int di
   }
   if (std::ssize(distinct_rows_) < clusters_) distinct_rows_ = distinct_rows(download(executor, rows), dimensions);
   if (std::ssize(distinct_rows_) < clusters_) {
-    throw OptionError(fmt::format("{} clusters need as many distinct rows, but there are only {}", clusters_, distinct_rows_.size()));
+    throw OptionError(
+        fmt::format("{} clusters need as many distinct rows, but there are only {}", clusters_, distinct_rows_.size()));
   }
 }
 

@@ -9,7 +9,8 @@ using namespace kernels;
 
 std::vector<Point> to_points(std::span<const double> coordinates) {
   std::vector<Point> points;
-  for (std::size_t i = 0; i < coordinates.size(); i += 3) points.push_back({coordinates[i], coordinates[i + 1], coordinates[i + 2]});
+  for (std::size_t i = 0; i < coordinates.size(); i += 3)
+    points.push_back({coordinates[i], coordinates[i + 1], coordinates[i + 2]});
   return points;
 }
 

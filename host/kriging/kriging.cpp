@@ -43,13 +43,14 @@ void analyse_structure(const Executor& executor, const PointSets& sets, View<Str
                        const StructureDetail& detail) {
   const kernels::Sets batch = checked(sets, 3);
   require_size("the structures", structures.size(), sets.count);
-  kernels::run(executor,
-               kernels::StructureTask{
-                   .sets = batch,
-                   .least_sill = 0,
-                   .structures = structures.data(),
-                   .residuals = optional_output("the residuals", detail.residuals, sets.count * sets.capacity),
-                   .variograms = optional_output("the variograms", detail.variograms, sets.count * 2 * variogram_lags)});
+  kernels::run(
+      executor,
+      kernels::StructureTask{
+          .sets = batch,
+          .least_sill = 0,
+          .structures = structures.data(),
+          .residuals = optional_output("the residuals", detail.residuals, sets.count * sets.capacity),
+          .variograms = optional_output("the variograms", detail.variograms, sets.count * 2 * variogram_lags)});
 }
 
 void energy_matrices(const Executor& executor, const PointSets& sets, const EnergyModel& model, View<double> packed,
@@ -57,7 +58,8 @@ void energy_matrices(const Executor& executor, const PointSets& sets, const Ener
   const kernels::Sets batch = checked(sets, 2);
   check(model, statuses, sets.count);
   require_size("the packed matrices", packed.size(), sets.count * packed_size(sets.capacity));
-  kernels::run(executor, kernels::EnergyTask{batch, model.sills.data(), model.ranges, 1, packed.data(), statuses.data()});
+  kernels::run(executor,
+               kernels::EnergyTask{batch, model.sills.data(), model.ranges, 1, packed.data(), statuses.data()});
 }
 
 void energy_spectra(const Executor& executor, const PointSets& sets, const EnergyModel& model, View<double> values,
@@ -65,9 +67,10 @@ void energy_spectra(const Executor& executor, const PointSets& sets, const Energ
   const kernels::Sets batch = checked(sets, 2);
   check(model, statuses, sets.count);
   require_size("the eigenvalues", values.size(), sets.count * (sets.capacity - 3));
-  kernels::run(executor, kernels::SpectraTask{batch, model.sills.data(), model.ranges, values.data(),
-                                              optional_output("the eigenvectors", vectors, values.size() * sets.capacity),
-                                              statuses.data()});
+  kernels::run(executor,
+               kernels::SpectraTask{batch, model.sills.data(), model.ranges, values.data(),
+                                    optional_output("the eigenvectors", vectors, values.size() * sets.capacity),
+                                    statuses.data()});
 }
 
 }  // namespace facewright

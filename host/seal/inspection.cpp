@@ -19,7 +19,8 @@ using namespace kernels;
 Index find_face(const Population& population, const std::optional<std::string>& id) {
   const auto face = id ? std::ranges::find(population.faces, *id, &Face::id) : population.faces.begin();
   if (face != population.faces.end()) return face - population.faces.begin();
-  const auto rejected = id ? std::ranges::find(population.rejected, *id, &Rejection::face) : population.rejected.begin();
+  const auto rejected =
+      id ? std::ranges::find(population.rejected, *id, &Rejection::face) : population.rejected.begin();
   if (rejected != population.rejected.end()) throw InputError(locate(*rejected));
   throw InputError(id ? fmt::format("the population has no face {}", *id) : "the population has no faces");
 }
@@ -35,10 +36,12 @@ std::vector<Point> as_traced(const std::vector<Point>& oriented, const Pose& pos
 }
 
 std::vector<DirectionalVariogram> directional_variograms(const Array<VariogramBin>& along_axes,
-                                                         std::span<const Point> points, std::span<const double> residuals) {
+                                                         std::span<const Point> points,
+                                                         std::span<const double> residuals) {
   constexpr int petal = 20;
   const auto middle = along_axes.begin() + variogram_lags;
-  std::vector<DirectionalVariogram> variograms = {{0, 90, {along_axes.begin(), middle}}, {90, 90, {middle, along_axes.end()}}};
+  std::vector<DirectionalVariogram> variograms = {{0, 90, {along_axes.begin(), middle}},
+                                                  {90, 90, {middle, along_axes.end()}}};
   for (int direction = 0; direction < 180; direction += petal) {
     variograms.push_back({1.0 * direction, petal, windowed_variogram(points, residuals, direction, petal)});
   }
@@ -75,13 +78,16 @@ Inspection inspect_face(const Executor& executor, const Population& population, 
   if (options.ranges) validate(*options.ranges);
   const Index place = find_face(population, options.face);
   const Face& face = population.faces[place];
-  const auto refuse = [&](std::string_view reason) { return InputError(locate(rejection(population, face, std::string(reason)))); };
+  const auto refuse = [&](std::string_view reason) {
+    return InputError(locate(rejection(population, face, std::string(reason))));
+  };
 
   Preparer preparer(executor, population, {&place, 1}, options.preparation);
   Buffer<double> sparsed(executor, Index{3} * preparer.sparsed_points());
   Buffer<Preparation> reports(executor, 1);
   Buffer<Pose> poses(executor, 1);
-  const Sets sets = preparer.prepare({&place, 1}, {.sparsed = sparsed.data(), .reports = reports.data(), .poses = poses.data()});
+  const Sets sets =
+      preparer.prepare({&place, 1}, {.sparsed = sparsed.data(), .reports = reports.data(), .poses = poses.data()});
   const Preparation report = download(executor, reports)[0];
   if (report.status != Status::ok) throw refuse(preparer.explain(face, report));
 
@@ -105,8 +111,10 @@ Inspection inspect_face(const Executor& executor, const Population& population, 
   inspection.smoothed = {as_traced(inspection.oriented.seal, download(executor, poses)[0], options.preparation.mirror),
                          {delineators.begin(), delineators.end()}};
   download(executor, residuals.view().slice(0, count), inspection.residuals.data());
-  inspection.variograms = directional_variograms(download(executor, variograms), to_points(oriented), inspection.residuals);
-  if (const Status status = find_modes(executor, sparsed, inspection); status != Status::ok) throw refuse(describe(status));
+  inspection.variograms =
+      directional_variograms(download(executor, variograms), to_points(oriented), inspection.residuals);
+  if (const Status status = find_modes(executor, sparsed, inspection); status != Status::ok)
+    throw refuse(describe(status));
   return inspection;
 }
 

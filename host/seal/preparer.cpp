@@ -95,20 +95,21 @@ Sets Preparer::prepare(std::span<const Index> faces, const PreparedRows& rows) {
   const auto given_or = [&](auto* given, auto& own, Index per_face) {
     return given != nullptr ? given : room_in(own, executor_, count * per_face);
   };
-  run(executor_, PrepareTask{.points = points.data(),
-                             .traces = traces.data(),
-                             .count = count,
-                             .delineators = delineators_,
-                             .options = options_,
-                             .capacity = capacity_,
-                             .curve_points = curve_points_,
-                             .oriented = reinterpret_cast<Point*>(room_in(oriented_, executor_, count * capacity_ * 3)),
-                             .sizes = room_in(sizes_, executor_, count),
-                             .sparsed = reinterpret_cast<Point*>(given_or(rows.sparsed, sparsed_, Index{3} * sparsed_points())),
-                             .curves = reinterpret_cast<Point*>(given_or(rows.curves, curves_, Index{3} * curve_points())),
-                             .extents = given_or(rows.extents, extents_, 2),
-                             .reports = given_or(rows.reports, reports_, 1),
-                             .poses = rows.poses});
+  run(executor_,
+      PrepareTask{.points = points.data(),
+                  .traces = traces.data(),
+                  .count = count,
+                  .delineators = delineators_,
+                  .options = options_,
+                  .capacity = capacity_,
+                  .curve_points = curve_points_,
+                  .oriented = reinterpret_cast<Point*>(room_in(oriented_, executor_, count * capacity_ * 3)),
+                  .sizes = room_in(sizes_, executor_, count),
+                  .sparsed = reinterpret_cast<Point*>(given_or(rows.sparsed, sparsed_, Index{3} * sparsed_points())),
+                  .curves = reinterpret_cast<Point*>(given_or(rows.curves, curves_, Index{3} * curve_points())),
+                  .extents = given_or(rows.extents, extents_, 2),
+                  .reports = given_or(rows.reports, reports_, 1),
+                  .poses = rows.poses});
   return {oriented_.data(), sizes_.data(), count, capacity_, 3};
 }
 
@@ -116,14 +117,16 @@ std::string Preparer::explain(const Face& face, const Preparation& report) const
   const double figure = report.evidence[0];
   switch (report.status) {
     case Status::too_few_points:
-      return fmt::format("its seal line has too few distinct points ({} traced; {} needed)", face.seal.count,
-                         options_.sparsing == Sparsing::even ? min_seal_points : std::max(min_seal_points, options_.points));
+      return fmt::format(
+          "its seal line has too few distinct points ({} traced; {} needed)", face.seal.count,
+          options_.sparsing == Sparsing::even ? min_seal_points : std::max(min_seal_points, options_.points));
     case Status::too_many_points:
       return fmt::format("its seal line has {} points; the limit is {}", face.seal.count, max_seal_points);
     case Status::wrong_delineator_count:
       return fmt::format("it has {} delineators, not {}", face.delineators.count, delineators_);
     case Status::impossible_size:
-      return fmt::format("its seal line is {:.3g} mm across, which is impossible for a face{}", figure, likely_units(figure));
+      return fmt::format("its seal line is {:.3g} mm across, which is impossible for a face{}", figure,
+                         likely_units(figure));
     case Status::open_trace: return fmt::format("{}: it has a gap of {:.0f} mm", describe(report.status), figure);
     case Status::stray_delineator: return fmt::format("delineator {} lies far outside the seal line", figure);
     case Status::repeated_delineator:

@@ -13,11 +13,14 @@ namespace {
 
 using namespace kernels;
 
-[[noreturn]] void refuse_too_few(const Population& population, Index usable, int sizes, const std::vector<Rejection>& rejected) {
-  std::string message = fmt::format("{} size{} need{} at least {} usable face{}, but {} has {}", sizes, sizes == 1 ? "" : "s",
-                                    sizes == 1 ? "s" : "", least_faces(sizes), sizes == 1 ? "" : "s",
-                                    population.files.size() == 1 ? population.files[0] : "the population", usable);
-  if (!rejected.empty()) message += fmt::format("; {} set aside, the first being {}", rejected.size(), locate(rejected[0]));
+[[noreturn]] void refuse_too_few(const Population& population, Index usable, int sizes,
+                                 const std::vector<Rejection>& rejected) {
+  std::string message =
+      fmt::format("{} size{} need{} at least {} usable face{}, but {} has {}", sizes, sizes == 1 ? "" : "s",
+                  sizes == 1 ? "s" : "", least_faces(sizes), sizes == 1 ? "" : "s",
+                  population.files.size() == 1 ? population.files[0] : "the population", usable);
+  if (!rejected.empty())
+    message += fmt::format("; {} set aside, the first being {}", rejected.size(), locate(rejected[0]));
   throw InputError(message);
 }
 
@@ -36,7 +39,8 @@ Array<Index> in_order_of_id(const Population& population, int sizes) {
 
 /// The most that any stage holds for one face of a chunk: its trace and oriented points, or its energy matrix.
 std::size_t bytes_per_face(const Preparer& preparer) {
-  return std::max(2 * sizeof(Point) * preparer.oriented_points(), sizeof(double) * packed_size(preparer.sparsed_points()));
+  return std::max(2 * sizeof(Point) * preparer.oriented_points(),
+                  sizeof(double) * packed_size(preparer.sparsed_points()));
 }
 
 }  // namespace
@@ -63,7 +67,8 @@ Cohort::Cohort(const Executor& executor, const Population& population, const Siz
                                                              .curves = curves.create(chunk),
                                                              .extents = extents.data() + 2 * chunk.first,
                                                              .reports = all_reports.data() + chunk.first});
-    run(executor, StructureTask{oriented, least_face_sill, all_structures.data() + chunk.first, sills.data() + chunk.first});
+    run(executor,
+        StructureTask{oriented, least_face_sill, all_structures.data() + chunk.first, sills.data() + chunk.first});
     sparsed.save(chunk);
     curves.save(chunk);
   }
@@ -80,7 +85,9 @@ Cohort::Cohort(const Executor& executor, const Population& population, const Siz
   recount();
 }
 
-Sets Cohort::sparsed_sets(Chunk chunk) { return {sparsed.open(chunk), nullptr, chunk.count, preparer.sparsed_points(), 3}; }
+Sets Cohort::sparsed_sets(Chunk chunk) {
+  return {sparsed.open(chunk), nullptr, chunk.count, preparer.sparsed_points(), 3};
+}
 
 void Cohort::reject(Index row, std::string reason) {
   standings[row] = Standing::rejected;

@@ -23,7 +23,9 @@ class Cohort {
 
   Index rows() const { return std::ssize(order); }
   const Face& face(Index row) const { return population.faces[order[row]]; }
-  std::span<const Index> faces_in(kernels::Chunk chunk) const { return std::span(order).subspan(chunk.first, chunk.count); }
+  std::span<const Index> faces_in(kernels::Chunk chunk) const {
+    return std::span(order).subspan(chunk.first, chunk.count);
+  }
   kernels::Sets sparsed_sets(kernels::Chunk chunk);
 
   /// Sets aside each face whose status is a fault.

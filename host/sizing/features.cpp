@@ -17,10 +17,9 @@ struct Pick {
   bool sparsed, reciprocals, percentiles;
 };
 
-constexpr std::array picks = {Pick{FeatureSet::eigen_percentiles, false, false, true},
-                              Pick{FeatureSet::eigen_top, false, false, false},
-                              Pick{FeatureSet::eigen_inverse, false, true, false},
-                              Pick{FeatureSet::eigen_inverse_percentiles, true, true, true}};
+constexpr std::array picks = {
+    Pick{FeatureSet::eigen_percentiles, false, false, true}, Pick{FeatureSet::eigen_top, false, false, false},
+    Pick{FeatureSet::eigen_inverse, false, true, false}, Pick{FeatureSet::eigen_inverse_percentiles, true, true, true}};
 
 }  // namespace
 
@@ -42,8 +41,9 @@ void FeatureMaker::find_sparsed_spectra() {
   Buffer<Status> statuses(cohort_.executor, cohort_.rows());
   for (const Chunk chunk : cohort_.chunks) {
     cohort_.executor.report({"eigenvalues", chunk.first, cohort_.rows()});
-    const SpectraTask task{cohort_.sparsed_sets(chunk), cohort_.sills.data() + chunk.first, ranges_,
-                           eigenvalues_.create(chunk),  nullptr, statuses.data() + chunk.first};
+    const SpectraTask task{
+        cohort_.sparsed_sets(chunk),  cohort_.sills.data() + chunk.first, ranges_, eigenvalues_.create(chunk), nullptr,
+        statuses.data() + chunk.first};
     run(cohort_.executor, task);
     pick_from_spectra(chunk, task, true);
     eigenvalues_.save(chunk);
@@ -57,8 +57,12 @@ void FeatureMaker::find_unsparsed_spectra() {
   Buffer<double> values(cohort_.executor, cohort_.chunks[0].count * (cohort_.preparer.oriented_points() - 3));
   for (const Chunk chunk : cohort_.chunks) {
     cohort_.executor.report({"unsparsed eigenvalues", chunk.first, cohort_.rows()});
-    const SpectraTask task{cohort_.preparer.prepare(cohort_.faces_in(chunk), {}), cohort_.sills.data() + chunk.first, ranges_,
-                           values.data(), nullptr, statuses.data() + chunk.first};
+    const SpectraTask task{cohort_.preparer.prepare(cohort_.faces_in(chunk), {}),
+                           cohort_.sills.data() + chunk.first,
+                           ranges_,
+                           values.data(),
+                           nullptr,
+                           statuses.data() + chunk.first};
     run(cohort_.executor, task);
     pick_from_spectra(chunk, task, false);
   }
@@ -69,13 +73,15 @@ void FeatureMaker::pick_from_spectra(Chunk chunk, const SpectraTask& spectra, bo
   const int components = cohort_.options.components;
   for (const Pick& pick : picks) {
     if (pick.sparsed != sparsed || !picked_.contains(pick.set)) continue;
-    run(cohort_.executor, SpectrumFeaturesTask{spectra.values, spectra.sets.sizes, chunk.count, spectra.sets.capacity, pick.reciprocals,
-                                               pick.percentiles, components, picked_[pick.set].data() + chunk.first * components});
+    run(cohort_.executor,
+        SpectrumFeaturesTask{spectra.values, spectra.sets.sizes, chunk.count, spectra.sets.capacity, pick.reciprocals,
+                             pick.percentiles, components, picked_[pick.set].data() + chunk.first * components});
   }
 }
 
 void FeatureMaker::build_energy(Chunk chunk, double off_diagonal_scale, double* packed) {
-  run(cohort_.executor, EnergyTask{cohort_.sparsed_sets(chunk), cohort_.sills.data() + chunk.first, ranges_, off_diagonal_scale, packed});
+  run(cohort_.executor,
+      EnergyTask{cohort_.sparsed_sets(chunk), cohort_.sills.data() + chunk.first, ranges_, off_diagonal_scale, packed});
 }
 
 Matrix FeatureMaker::energy_matrices() {
@@ -99,7 +105,8 @@ Features FeatureMaker::eigenvalue_scores() {
   const auto no_offsets = upload(executor, std::vector<double>(columns));
   const auto minus_ones = upload(executor, std::vector<double>(cohort_.chunks[0].count, -1));
   const auto magnitudes = [&](Chunk chunk, double* rows) {
-    run(executor, ScoresTask{eigenvalues_.open(chunk), chunk.count, no_offsets.data(), minus_ones.data(), columns, rows});
+    run(executor,
+        ScoresTask{eigenvalues_.open(chunk), chunk.count, no_offsets.data(), minus_ones.data(), columns, rows});
   };
   return scores_of(FeatureSet::eigen_klt, derived_rows(executor, columns, cohort_.chunks, cohort_.budget, magnitudes));
 }
@@ -109,9 +116,10 @@ Features FeatureMaker::form_scores() {
   const Index columns = cohort_.sparsed.columns();
   const auto mean_form = centred(to_points(weighted_mean(executor, cohort_.sparsed.source(), cohort_.weights)));
   const Targets target(executor, mean_form);
-  Features features = scores_of(FeatureSet::form, derived_rows(executor, columns, cohort_.chunks, cohort_.budget, [&](Chunk chunk, double* rows) {
-    target.align(cohort_.sparsed.open(chunk), chunk.count, columns, rows);
-  }));
+  Features features = scores_of(
+      FeatureSet::form, derived_rows(executor, columns, cohort_.chunks, cohort_.budget, [&](Chunk chunk, double* rows) {
+        target.align(cohort_.sparsed.open(chunk), chunk.count, columns, rows);
+      }));
   features.model.mean_form = mean_form;
   return features;
 }
@@ -122,8 +130,10 @@ Features FeatureMaker::make(FeatureSet set) {
     case FeatureSet::form: return form_scores();
     case FeatureSet::eigen_klt: return eigenvalue_scores();
     case FeatureSet::energy_klt:
-      return scores_of(set, derived_rows(cohort_.executor, packed_size(cohort_.preparer.sparsed_points()), cohort_.chunks, cohort_.budget,
-                                         [&](Chunk chunk, double* rows) { build_energy(chunk, std::numbers::sqrt2, rows); }));
+      return scores_of(set, derived_rows(cohort_.executor, packed_size(cohort_.preparer.sparsed_points()),
+                                         cohort_.chunks, cohort_.budget, [&](Chunk chunk, double* rows) {
+                                           build_energy(chunk, std::numbers::sqrt2, rows);
+                                         }));
     default: return {{.set = set}, cohort_.options.components, std::move(picked_.at(set))};
   }
 }

@@ -122,7 +122,8 @@ void issue_sizes(Cohort& cohort, Trial winner, Sizing& sizing) {
     sizing.sizes.push_back(std::move(by_cluster[cluster]));
     std::ranges::copy(winner.clustering.centres.row(cluster), sizing.model.centres.row(size).begin());
   }
-  sizing.memberships = without_rejected(cohort, {cohort.rows(), count, download(cohort.executor, winner.clustering.memberships)});
+  sizing.memberships =
+      without_rejected(cohort, {cohort.rows(), count, download(cohort.executor, winner.clustering.memberships)});
   reorder_columns(cohort.executor.workers(), sizing.memberships, cluster_of_size);
 
   sizing.faces = fit_faces(cohort, winner, lines, size_of_cluster, sizing.memberships);

@@ -41,18 +41,20 @@ void note_faces(const Population& population, Sizing& sizing) {
 
 void add_notes(const Cohort& cohort, Sizing& sizing) {
   if (const int delineators = cohort.preparer.delineators(); delineators != standard_delineators) {
-    sizing.notes.push_back(fmt::format("the faces have {} delineators, not {}, so the first traced point was taken as the bridge",
-                                       delineators, standard_delineators));
+    sizing.notes.push_back(
+        fmt::format("the faces have {} delineators, not {}, so the first traced point was taken as the bridge",
+                    delineators, standard_delineators));
   }
   note_faces(cohort.population, sizing);
   for (const Candidate& candidate : sizing.candidates) {
     if (!cohort.options.clustering.fuzziness && candidate.clustering.fuzziness < usual_fuzziness) {
-      sizing.notes.push_back(fmt::format("{}: centres merged at a fuzziness of {}, so it was lowered to {}", name(candidate.set),
-                                         usual_fuzziness, candidate.clustering.fuzziness));
+      sizing.notes.push_back(fmt::format("{}: centres merged at a fuzziness of {}, so it was lowered to {}",
+                                         name(candidate.set), usual_fuzziness, candidate.clustering.fuzziness));
     }
     if (candidate.set == sizing.model.set && candidate.safety_factor < least_safety_factor) {
-      sizing.notes.push_back(fmt::format("the safety factor is {:.2f}, under {}: there are too few faces to trust this many sizes",
-                                         candidate.safety_factor, least_safety_factor));
+      sizing.notes.push_back(
+          fmt::format("the safety factor is {:.2f}, under {}: there are too few faces to trust this many sizes",
+                      candidate.safety_factor, least_safety_factor));
     }
   }
 }

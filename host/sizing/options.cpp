@@ -22,7 +22,8 @@ void validate(const SizingOptions& options) {
   require_above("the tolerance", options.tolerance, 0, greatest_tolerance);
   if (options.features.empty()) throw OptionError("at least one feature set is needed");
   for (const FeatureSet set : options.features) {
-    if (std::ranges::count(options.features, set) > 1) throw OptionError(fmt::format("the feature set {} is named twice", name(set)));
+    if (std::ranges::count(options.features, set) > 1)
+      throw OptionError(fmt::format("the feature set {} is named twice", name(set)));
   }
 }
 

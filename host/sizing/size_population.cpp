@@ -40,11 +40,13 @@ Ranges mean_ranges(const Cohort& cohort) {
   return {total.x / cohort.weights.total, total.y / cohort.weights.total};
 }
 
-/// A feature set that cannot keep the sizes apart drops out, unless it is the last hope or the user fixed the fuzziness.
+/// A feature set that cannot keep the sizes apart drops out, unless it is the last hope or the user fixed the
+/// fuzziness.
 Trial best_trial(Cohort& cohort, FeatureMaker& maker, Stopwatch& stopwatch, Sizing& sizing) {
   const SizingOptions& options = cohort.options;
   const auto mismatch = [&](const Trial& trial) {
-    return options.prototype == Prototype::mean ? trial.candidate.mismatch_to_mean_form : trial.candidate.mismatch_to_representative;
+    return options.prototype == Prototype::mean ? trial.candidate.mismatch_to_mean_form
+                                                : trial.candidate.mismatch_to_representative;
   };
   std::optional<Trial> best;
   std::string failure;

@@ -19,9 +19,11 @@ std::vector<SealArea> mean_forms(Cohort& cohort, const Buffer<int>& labels, std:
   const int clusters = static_cast<int>(forms.size());
   Buffer<double> members(executor, cohort.rows() * clusters);
   run(executor, IndicatorTask{labels.data(), cohort.weights.values.data(), cohort.rows(), clusters, members.data()});
-  const auto shares = weighted_mean(executor, held_rows(members.data(), clusters, {{0, cohort.rows()}}), cohort.weights);
-  Matrix sums = weighted_sums(executor, cohort.curves.source(), clusters,
-                              [&](Chunk chunk, const double* /*rows*/) { return members.data() + chunk.first * clusters; });
+  const auto shares =
+      weighted_mean(executor, held_rows(members.data(), clusters, {{0, cohort.rows()}}), cohort.weights);
+  Matrix sums = weighted_sums(executor, cohort.curves.source(), clusters, [&](Chunk chunk, const double* /*rows*/) {
+    return members.data() + chunk.first * clusters;
+  });
   for (int k = 0; k < clusters; ++k) {
     if (shares[k] == 0) continue;
     for (double& sum : sums.row(k)) sum /= shares[k] * cohort.weights.total;

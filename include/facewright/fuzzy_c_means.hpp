@@ -41,9 +41,9 @@ struct FuzzyReport {
 };
 
 struct FuzzyClustering {
-  Matrix centres;              ///< (clusters, dimensions), ordered by their first coordinate
-  Buffer<double> memberships;  ///< (rows, clusters)
-  Buffer<int> labels;          ///< Each row's cluster of highest membership
+  Matrix centres;                      ///< (clusters, dimensions), ordered by their first coordinate
+  Buffer<double> memberships;          ///< (rows, clusters)
+  Buffer<int> labels;                  ///< Each row's cluster of highest membership
   std::vector<Index> representatives;  ///< Each cluster's row of highest membership
   FuzzyReport report;
 };

@@ -28,10 +28,10 @@ enum class FeatureSet {
   form,                       ///< KLT scores of the sparsed points, after rigid Procrustes alignment
 };
 
-inline constexpr std::array all_feature_sets = {
-    FeatureSet::eigen_percentiles, FeatureSet::eigen_top,  FeatureSet::eigen_inverse,
-    FeatureSet::eigen_inverse_percentiles, FeatureSet::eigen_klt, FeatureSet::energy_klt,
-    FeatureSet::length_width, FeatureSet::form};
+inline constexpr std::array all_feature_sets = {FeatureSet::eigen_percentiles, FeatureSet::eigen_top,
+                                                FeatureSet::eigen_inverse,     FeatureSet::eigen_inverse_percentiles,
+                                                FeatureSet::eigen_klt,         FeatureSet::energy_klt,
+                                                FeatureSet::length_width,      FeatureSet::form};
 
 enum class Prototype {
   mean,  ///< The mean form of the size's faces

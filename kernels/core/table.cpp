@@ -34,7 +34,8 @@ RowSource derived_rows(const Executor& executor, Index columns, std::vector<Chun
                        std::function<void(Chunk, double*)> compute) {
   RowSource source{columns, std::move(chunks), {}};
   const bool keep = budget.take(source.rows(), columns);
-  const auto buffer = std::make_shared<Buffer<double>>(executor, (keep ? source.rows() : source.chunks[0].count) * columns);
+  const auto buffer =
+      std::make_shared<Buffer<double>>(executor, (keep ? source.rows() : source.chunks[0].count) * columns);
   // Each chunk is made when it is first read, while it can still go straight from the cache to its reader.
   source.read = [=, compute = std::move(compute), made = std::make_shared<Index>(0)](Chunk chunk) {
     double* rows = buffer->data() + (keep ? chunk.first * columns : 0);
@@ -74,7 +75,8 @@ double* Table::create(Chunk chunk) {
 }
 
 void Table::save(Chunk chunk) {
-  if (home_ == Home::host) download(executor_, buffer_.view().slice(0, chunk.count * columns()), &spilled_(chunk.first, 0));
+  if (home_ == Home::host)
+    download(executor_, buffer_.view().slice(0, chunk.count * columns()), &spilled_(chunk.first, 0));
 }
 
 RowSource Table::source() {

@@ -38,8 +38,8 @@ inline void with_fixed_dimensions(const FuzzyTask& task, Body body) {
   body(std::integral_constant<int, Dimensions>());
 }
 
-/// Adds some rows to the sums. load(r, j) is column j of row r, and `pulls` is scratch for a number per row and cluster.
-/// With Fixed dimensions the rows stay in registers, and m is 2.
+/// Adds some rows to the sums. load(r, j) is column j of row r, and `pulls` is scratch for a number per row and
+/// cluster. With Fixed dimensions the rows stay in registers, and m is 2.
 template <int Fixed, class Value, class Load, class Vector>
 FW_INLINE void add_fuzzy_rows(Load load, int any_dimensions, const double* centres, const FuzzySettings& settings,
                               Vector pulls, Vector sums) {

@@ -26,7 +26,8 @@ FW_INLINE Triple<Value> point_of(const Shape& shape, int i) {
 template <class Value, class Shape, class Target>
 FW_INLINE Matrix3<Value> covariance(const Shape& shape, const Target& target, int points) {
   Matrix3<Value> sums{};
-  for (int i = 0; i < points; ++i) add_outer_product(sums.entries, point_of<Value>(shape, i), point_of<Value>(target, i));
+  for (int i = 0; i < points; ++i)
+    add_outer_product(sums.entries, point_of<Value>(shape, i), point_of<Value>(target, i));
   return sums;
 }
 
@@ -90,7 +91,8 @@ FW_ROUTINE Value nearest_target(const Shape& shape, const double* targets, int t
   for (int k = 0; k < target_count; ++k) {
     const double* target = targets + k * 3 * points;
     double spread = 0;
-    for (int i = 0; i < points; ++i) spread += square(target[3 * i]) + square(target[3 * i + 1]) + square(target[3 * i + 2]);
+    for (int i = 0; i < points; ++i)
+      spread += square(target[3 * i]) + square(target[3 * i + 1]) + square(target[3 * i + 2]);
     const Matrix3<Value> covariances = covariance<Value>(shape, target, points);
     const Matrix3<Value> rotation = best_rotation(covariances);
     Value cost = spread;

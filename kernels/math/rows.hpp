@@ -10,9 +10,7 @@ namespace facewright::kernels::inline FW_TARGET {
 FW_INLINE void run_row(const SpectrumFeaturesTask& task, Index row) {
   const int modes = (task.sizes != nullptr ? task.sizes[row] : task.capacity) - drift_terms;
   const double* values = task.values + row * (task.capacity - drift_terms);
-  const auto ascending = [&](int place) {
-    return task.reciprocals ? -1 / values[place] : -values[modes - 1 - place];
-  };
+  const auto ascending = [&](int place) { return task.reciprocals ? -1 / values[place] : -values[modes - 1 - place]; };
   for (int k = 0; k < task.components; ++k) {
     double feature = 0;
     if (modes > 0 && values[0] != 0) {
@@ -85,6 +83,8 @@ FW_INLINE void run_row(const BlockSumTask& task, Index i) {
 }
 
 template <class T>
-concept RowTask = requires(const T& task) { run_row(task, task.count); };
+concept RowTask = requires(const T& task) {
+  run_row(task, task.count);
+};
 
 }  // namespace facewright::kernels::inline FW_TARGET

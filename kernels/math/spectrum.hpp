@@ -68,7 +68,8 @@ FW_ROUTINE void diagonalise(Vector diagonal, Vector off_diagonal, int order, Rot
     Value a = 0.0, b = 1.0, c = 0.0;
     for (int i = top; i < order - 1 && any(!aimed); ++i) {
       const Value coupling = off_diagonal[i];
-      const auto coupled = magnitude(coupling) > machine_epsilon * (magnitude(diagonal[i]) + magnitude(diagonal[i + 1]));
+      const auto coupled =
+          magnitude(coupling) > machine_epsilon * (magnitude(diagonal[i]) + magnitude(diagonal[i + 1]));
       a = select(aimed, a, diagonal[i]);
       b = select(aimed || !coupled, b, coupling);
       c = select(aimed, c, diagonal[i + 1]);

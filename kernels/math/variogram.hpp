@@ -66,7 +66,9 @@ class Misfit {
     c6_ += 0.25 * pairs * square(lag3);
   }
   FW_INLINE double value(double t) const { return c0_ + t * (c1_ + t * (c2_ + t * (c3_ + t * (c4_ + t * t * c6_)))); }
-  FW_INLINE double slope(double t) const { return c1_ + t * (2 * c2_ + t * (3 * c3_ + t * (4 * c4_ + t * t * 6 * c6_))); }
+  FW_INLINE double slope(double t) const {
+    return c1_ + t * (2 * c2_ + t * (3 * c3_ + t * (4 * c4_ + t * t * 6 * c6_)));
+  }
 
  private:
   double c0_ = 0, c1_ = 0, c2_ = 0, c3_ = 0, c4_ = 0, c6_ = 0;

@@ -1,8 +1,8 @@
 // Energy matrices, one set to a lane.
 //
-// The spherical model vanishes beyond its range, so most of the system is zero, and along a seal line it stays so during
-// elimination. A block LDLᵀ factorisation followed by Takahashi's recurrence for the inverse touches only the rows that
-// are coupled to each block: a third of the dense work on a sparsed face, and a fifth on an unsparsed one.
+// The spherical model vanishes beyond its range, so most of the system is zero, and along a seal line it stays so
+// during elimination. A block LDLᵀ factorisation followed by Takahashi's recurrence for the inverse touches only the
+// rows that are coupled to each block: a third of the dense work on a sparsed face, and a fifth on an unsparsed one.
 #include "kernels/cpu/simd/schedules.hpp"
 #include "kernels/cpu/simd/set_pack.hpp"
 #include "kernels/math/sweep.hpp"
@@ -93,7 +93,8 @@ void factorise(const EnergySpace space, int count, Outcome<Pack>& outcome) {
   }
 }
 
-/// From the last block column J back, the inverse is X[I, J] = Σ X[I, k] W[k, J] over coupled rows k, plus D⁻¹ if I = J.
+/// From the last block column J back, the inverse is X[I, J] = Σ X[I, k] W[k, J] over coupled rows k, plus D⁻¹ if I =
+/// J.
 void invert_factors(const EnergySpace space, int count) {
   const int order = padded_order(count);
   for (int first = order - block; first >= 0; first -= block) {

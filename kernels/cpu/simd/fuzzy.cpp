@@ -18,7 +18,8 @@ void sum_block(const FuzzyData data, const FuzzySettings settings, const double*
   for (int i = 0; i < count; ++i) sums[i] = 0.0;
   const Index last = lesser((block + 1) * block_rows, data.rows);
   for (Index first = block * block_rows; first < last; first += Index{fuzzy_rows_at_once} * lanes) {
-    const auto column = [&](int r, int j) FW_INLINE_LAMBDA { return load(data.columns + j * data.rows + first + Index{r} * lanes); };
+    const auto column = [&](int r, int j)
+                            FW_INLINE_LAMBDA { return load(data.columns + j * data.rows + first + Index{r} * lanes); };
     add_fuzzy_rows<Fixed, Pack>(column, data.dimensions, centres, settings, scratch + count, sums);
   }
   for (int i = 0; i < count; ++i) totals[i] = sum_lanes(sums[i]);

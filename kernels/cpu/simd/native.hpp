@@ -76,7 +76,9 @@ FW_INLINE Ints whole_root(Doubles x) {
   return Ints(_mm_cvttps_epi32(_mm_sqrt_ps(_mm_cvtepi32_ps(_mm256_cvttpd_epi32(x)))));
 }
 #else
-FW_INLINE Doubles blend(Flags flags, Doubles yes, Doubles no) { return Doubles((flags & Flags(yes)) | (~flags & Flags(no))); }
+FW_INLINE Doubles blend(Flags flags, Doubles yes, Doubles no) {
+  return Doubles((flags & Flags(yes)) | (~flags & Flags(no)));
+}
 FW_INLINE bool any(Flags flags) { return (flags[0] | flags[1]) != 0; }
 FW_INLINE Doubles root(Doubles x) { return Doubles{::sqrt(x[0]), ::sqrt(x[1])}; }
 FW_INLINE Doubles raise(Doubles x, double exponent) { return Doubles{::pow(x[0], exponent), ::pow(x[1], exponent)}; }

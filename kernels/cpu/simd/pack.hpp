@@ -57,10 +57,16 @@ struct Packs {
   FW_INLINE Packs& operator-=(Packs other) { return *this = *this - other; }
   FW_INLINE Packs& operator*=(Packs other) { return *this = *this * other; }
 
-  FW_INLINE friend Flags operator<(Packs a, Packs b) { return FW_BY_PARTS(Flags, native::less(a.parts[k], b.parts[k])); }
+  FW_INLINE friend Flags operator<(Packs a, Packs b) {
+    return FW_BY_PARTS(Flags, native::less(a.parts[k], b.parts[k]));
+  }
   FW_INLINE friend Flags operator>(Packs a, Packs b) { return b < a; }
-  FW_INLINE friend Flags operator<=(Packs a, Packs b) { return FW_BY_PARTS(Flags, native::at_most(a.parts[k], b.parts[k])); }
-  FW_INLINE friend Flags operator==(Packs a, Packs b) { return FW_BY_PARTS(Flags, native::equal(a.parts[k], b.parts[k])); }
+  FW_INLINE friend Flags operator<=(Packs a, Packs b) {
+    return FW_BY_PARTS(Flags, native::at_most(a.parts[k], b.parts[k]));
+  }
+  FW_INLINE friend Flags operator==(Packs a, Packs b) {
+    return FW_BY_PARTS(Flags, native::equal(a.parts[k], b.parts[k]));
+  }
 
   FW_INLINE friend Packs select(Flags condition, Packs yes, Packs no) {
     return FW_BY_PARTS(Packs, native::blend(condition.parts[k], yes.parts[k], no.parts[k]));
@@ -73,7 +79,9 @@ struct Packs {
   FW_INLINE friend Packs root(Packs a) { return FW_BY_PARTS(Packs, native::root(a.parts[k])); }
   FW_INLINE friend Packs reciprocal(Packs a) { return FW_BY_PARTS(Packs, native::reciprocal(a.parts[k])); }
   FW_INLINE friend Packs reciprocal_root(Packs a) { return FW_BY_PARTS(Packs, native::reciprocal_root(a.parts[k])); }
-  FW_INLINE friend Packs raise(Packs a, double exponent) { return FW_BY_PARTS(Packs, native::raise(a.parts[k], exponent)); }
+  FW_INLINE friend Packs raise(Packs a, double exponent) {
+    return FW_BY_PARTS(Packs, native::raise(a.parts[k], exponent));
+  }
 };
 
 #undef FW_BY_PARTS

@@ -106,8 +106,8 @@ void schedule(const Workers& workers, const WeightedSumsTask& task) {
     clear(sums, count);
     const Index last = lesser((block + 1) * block_rows, task.rows);
     for (Index row = block * block_rows; row < last; row += strip) {
-      multiply({task.coefficients + row * task.width, 1, task.width, task.table + row * task.columns, task.columns, sums,
-                task.columns, task.width, task.columns, lesser(strip, last - row)});
+      multiply({task.coefficients + row * task.width, 1, task.width, task.table + row * task.columns, task.columns,
+                sums, task.columns, task.width, task.columns, lesser(strip, last - row)});
     }
   });
   schedule(workers, BlockSumTask{partial.data(), blocks, count, task.sums});

@@ -1,4 +1,5 @@
-// Variograms fill the lanes with pairs of points, because lanes cannot add to scattered bins any faster than one by one.
+// Variograms fill the lanes with pairs of points, because lanes cannot add to scattered bins any faster than one by
+// one.
 #include "kernels/math/variogram.hpp"
 
 #include "kernels/cpu/simd/pack.hpp"
@@ -37,7 +38,8 @@ void tally_pairs(const PairSpace space, int count, const TallyFormat format) {
     // Lanes from i on are written too, and overwritten by the next row.
     for (int j = 0; j < i; j += lanes) {
       const native::Ints slots = tally_slot(load(space.x + j) - x, load(space.y + j) - y).values;
-      const native::Bits amounts = native::Bits(format.encode(load(space.residuals + j) - residual).parts[0]) + format.bias();
+      const native::Bits amounts =
+          native::Bits(format.encode(load(space.residuals + j) - residual).parts[0]) + format.bias();
       __builtin_memcpy(space.slots + waiting + j, &slots, sizeof slots);
       __builtin_memcpy(space.amounts + waiting + j, &amounts, sizeof amounts);
     }
