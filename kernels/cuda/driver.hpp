@@ -3,20 +3,12 @@
 #pragma once
 
 #include <cstddef>
-#include <memory>
 #include <span>
 #include <string>
 
-#include "facewright/error.hpp"
 #include "kernels/core/tasks.hpp"
 
 namespace facewright::kernels {
-
-/// There is no GPU, as opposed to one that does not work.
-class NoDevice : public DeviceError {
- public:
-  using DeviceError::DeviceError;
-};
 
 struct DeviceLimits {
   std::string name;
@@ -28,6 +20,7 @@ struct DeviceLimits {
 struct Launch {
   const void* kernel;
   void* argument;  ///< Every kernel takes one struct
+  std::size_t argument_bytes;
   unsigned blocks, threads;
   std::size_t shared_bytes;
 };
@@ -79,8 +72,5 @@ class Driver {
   virtual void run(const SumOfSquaresTask& task) = 0;
   virtual void run(const LargestRowTask& task) = 0;
 };
-
-/// Opens the first visible GPU. Throws NoDevice if there is none, or if this build has no CUDA.
-std::unique_ptr<Driver> open_cuda_driver();
 
 }  // namespace facewright::kernels

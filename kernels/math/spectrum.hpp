@@ -110,18 +110,26 @@ FW_INLINE Value energy_eigenvalue(Value correlation_eigenvalue, Value sill) {
   return -1.0 / (sill * correlation_eigenvalue);
 }
 
+/// Reads in place. A GPU brings each run of numbers nearer first.
+struct InPlace {
+  template <class T>
+  FW_INLINE const T* operator()(const T* first, int /*count*/) const {
+    return first;
+  }
+};
+
 /// Finds what every eigenvector holds at `Points` points, from `first_point` on. Each point's row of the identity goes
 /// through the reflections and the rotations, needing no other. Eigenvector k ends in entries[k * Points + point].
-template <int Points, class Value, class Vector>
+template <int Points, class Value, class Vector, class Fetch = InPlace>
 FW_ROUTINE void eigenvector_entries(const Value* reflections, RotationLog<Value> log, int count, int first_point,
-                                    Vector entries) {
+                                    Vector entries, Fetch fetch = {}) {
   for (int i = 0; i < count * Points; ++i) entries[i] = i / Points == first_point + i % Points ? 1.0 : 0.0;
 
   // Each pass applies one reflection, and finds the products with the next.
   Value along[Points] = {};
-  const Value* u = reflections + triangle(count);
   for (int m = count; m > 0; --m) {
-    const Value* const next = reflections + triangle(m);
+    const Value* const next = fetch(reflections + triangle(m), m < count ? 2 * m + 2 : m);
+    const Value* const u = m < count ? next + m + 1 : next;
     Value next_along[Points] = {};
     for (int j = 0; j < lesser(m + 1, count); ++j) {
       const Value applied = u[j];
@@ -135,14 +143,15 @@ FW_ROUTINE void eigenvector_entries(const Value* reflections, RotationLog<Value>
     }
     FW_UNROLL
     for (int p = 0; p < Points; ++p) along[p] = next_along[p];
-    u = next;
   }
-  for (int p = 0; p < Points; ++p) entries[p] -= along[p] * u[0];
+  for (int p = 0; p < Points; ++p) entries[p] -= along[p] * reflections[triangle(1)];
 
   const int order = count - drift_terms;
-  const Rotation<Value>* rotation = log.rotations;
+  const Rotation<Value>* unread = log.rotations;
   for (const int* step = log.tops; *step >= 0; ++step) {
     const int top = *step;
+    const Rotation<Value>* rotation = fetch(unread, order - 1 - top);
+    unread += order - 1 - top;
     Value carried[Points];
     FW_UNROLL
     for (int p = 0; p < Points; ++p) carried[p] = entries[(order - 1) * Points + p];

@@ -1,5 +1,5 @@
 // A Team is the threads that share one problem. All of them call each routine, and all get the result of a reduction.
-// Only sync() orders their memory. This is the CPU's team; the GPU's warp and block are in cuda/team.cuh.
+// Only sync() orders their memory. This is the CPU's team; the GPU's warp and block are in cuda/schedules/team.cuh.
 #pragma once
 
 #include "kernels/math/value.hpp"
@@ -10,6 +10,11 @@ struct Serial {
   FW_INLINE static constexpr int rank() { return 0; }
   FW_INLINE static constexpr int size() { return 1; }
   FW_INLINE static void sync() {}
+  /// Calls body(team) with a part of the team that can reduce cheaply, and ends with the whole team in step.
+  template <class Body>
+  FW_INLINE static void lead(Body body) {
+    body(Serial());
+  }
   template <class Value, class Combine>
   FW_INLINE static Value reduce(Value value, Combine /*combine*/) {
     return value;

@@ -56,44 +56,55 @@ FW_INLINE Value reflected(Value entry, Value v_row, Value w_row, Value v_column,
   return entry - v_row * w_column - w_row * v_column;
 }
 
+/// Brings row m up to date, takes its two entries of the tridiagonal matrix, and leaves there the reflection u.
+template <class Team, class Value, class Vector>
+FW_INLINE void begin_reflection(const Team& team, const ReductionSpace<Value>& space, int count, int m, Vector diagonal,
+                                Vector off_diagonal) {
+  const int order = count - drift_terms;
+  Value* const u = space.matrix + triangle(m);
+  if (m < order) {
+    FW_SHARE(team, j, m + 1) {
+      u[j] = reflected(u[j], space.v[m], space.w[m], space.v[j], space.w[j]);
+      if (j == m) diagonal[m] = u[j];
+    }
+    if (m == 0) return;
+  } else {
+    FW_SHARE(team, j, m) u[j] = m > order ? space.sites.drift(count - m)[j] : Value(0.0);
+  }
+  const Value landing = make_reflection(team, u, m);
+  if (m < order && team.rank() == 0) off_diagonal[m - 1] = landing;
+  for (int term = count - m + 1; term < drift_terms; ++term) {
+    Value* const drift = space.sites.drift(term);
+    const Value along = dot(team, u, drift, m);
+    FW_SHARE(team, j, m) drift[j] -= along * u[j];
+  }
+}
+
+/// From the product A u, finds the v and w of the update that reflects A on both sides.
+template <class Team, class Value>
+FW_INLINE void end_reflection(const Team& team, const ReductionSpace<Value>& space, int m) {
+  const Value* const u = space.matrix + triangle(m);
+  const Value half = 0.5 * dot(team, u, space.product, m);
+  FW_SHARE(team, j, m) {
+    space.v[j] = u[j];
+    space.w[j] = space.product[j] - half * u[j];
+  }
+  team.sync();
+}
+
 /// Each reflection's update of the matrix waits for the next one's product, so that one pass does both.
 /// update_and_multiply(m, u) is the device's way to do A -= vwᵀ + wvᵀ and then product = A u, on the leading m x m.
 template <class Team, class Value, class Vector, class UpdateAndMultiply>
 FW_ROUTINE void tridiagonalise(const Team& team, const ReductionSpace<Value>& space, int count, Vector diagonal,
                                Vector off_diagonal, UpdateAndMultiply update_and_multiply) {
-  const int order = count - drift_terms;
-  Value* const v = space.v;
-  Value* const w = space.w;
-  FW_SHARE(team, i, count) v[i] = w[i] = 0.0;
-  team.sync();
-
+  FW_SHARE(team, i, count) space.v[i] = space.w[i] = 0.0;
   for (int m = count; m >= 0; --m) {
-    Value* const u = space.matrix + triangle(m);
-    if (m < order) {
-      FW_SHARE(team, j, m + 1) {
-        u[j] = reflected(u[j], v[m], w[m], v[j], w[j]);
-        if (j == m) diagonal[m] = u[j];
-      }
-      if (m == 0) break;
-    } else {
-      FW_SHARE(team, j, m) u[j] = m > order ? space.sites.drift(count - m)[j] : Value(0.0);
-    }
-    const Value landing = make_reflection(team, u, m);
-    if (m < order && team.rank() == 0) off_diagonal[m - 1] = landing;
-    for (int term = count - m + 1; term < drift_terms; ++term) {
-      Value* const drift = space.sites.drift(term);
-      const Value along = dot(team, u, drift, m);
-      FW_SHARE(team, j, m) drift[j] -= along * u[j];
-    }
-
-    update_and_multiply(m, u);
     team.sync();
-    const Value half = 0.5 * dot(team, u, space.product, m);
-    FW_SHARE(team, j, m) {
-      v[j] = u[j];
-      w[j] = space.product[j] - half * u[j];
-    }
-    team.sync();
+    team.lead([&](const auto& leaders) FW_INLINE_LAMBDA {
+      if (m < count) end_reflection(leaders, space, m + 1);
+      begin_reflection(leaders, space, count, m, diagonal, off_diagonal);
+    });
+    if (m > 0) update_and_multiply(m, space.matrix + triangle(m));
   }
 }
 

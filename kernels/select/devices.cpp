@@ -2,7 +2,7 @@
 #include "facewright/error.hpp"
 #include "facewright/executor.hpp"
 #include "kernels/cpu/cpu_backend.hpp"
-#include "kernels/cuda/cuda_backend.hpp"
+#include "kernels/cuda/runtime/open_gpu.hpp"
 #include "kernels/select/self_test.hpp"
 
 namespace facewright {
@@ -12,7 +12,7 @@ namespace {
 constexpr Index faces_per_thread_in_a_start_up = 15'000;
 
 std::shared_ptr<kernels::Backend> open_tested_gpu(const ExecutorOptions& options) {
-  auto backend = kernels::make_cuda_backend(kernels::open_cuda_driver(), options);
+  auto backend = kernels::open_gpu(options);
   kernels::self_test(Executor(backend, {}));
   return backend;
 }
