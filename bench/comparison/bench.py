@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from comparison.faces import DISTINCT_FACES, Faces
+from comparison.faces import DISTINCT_FACES, DISTINCT_GPU_FACES, Faces
 from comparison.native import Library
 from comparison.product import Executor
 from comparison.settings import Settings
@@ -34,7 +34,14 @@ class Bench:
 
     @cached_property
     def faces(self) -> Faces:
-        return Faces(self.widest_cpu, self.settings.scratch, min(self.count(DISTINCT_FACES), DISTINCT_FACES))
+        return self.distinct_faces(DISTINCT_FACES)
+
+    @cached_property
+    def gpu_faces(self) -> Faces:
+        return self.distinct_faces(DISTINCT_GPU_FACES)
+
+    def distinct_faces(self, most: int) -> Faces:
+        return Faces(self.widest_cpu, self.settings.scratch, min(self.count(most), most))
 
     def count(self, default: int) -> int:
         return self.settings.faces or default

@@ -16,6 +16,8 @@ from comparison.settings import SetSize
 
 # Batches that are larger than this repeat these faces. No kernel gains by that.
 DISTINCT_FACES = 10_000
+# Preparing faces in NumPy would otherwise take longer than most of the GPU's rows.
+DISTINCT_GPU_FACES = 2048
 
 
 def find_sampler() -> Path | None:

@@ -16,7 +16,7 @@ from comparison.point_sets import Floats
 from comparison.product import Executor
 from comparison.records import Check, Line, Work
 
-CLUSTERS, RESTARTS, TOLERANCE = 6, 256, 1e-6
+ROWS, CLUSTERS, RESTARTS, TOLERANCE = 4096, 6, 256, 1e-6
 
 
 def _measure_ours(bench: Bench, executor: Executor, table: Floats) -> list[Timing]:
@@ -63,7 +63,7 @@ def _with_e1071(bench: Bench, table: Floats, starts: Floats, objective_change: f
 
 
 def on_cpu(bench: Bench) -> Iterator[Line]:
-    table, threads = bench.faces.form_scores(bench.count(4096)), bench.settings.threads
+    table, threads = bench.distinct_faces(ROWS).form_scores(bench.count(ROWS)), bench.settings.threads
     starts = fuzzy.random_starts(table, CLUSTERS, min(RESTARTS, 16 * threads))
     rules = fuzzy.equivalent_rules(table, starts[:5], TOLERANCE)
     descents = [(table, start, rules.membership_norm) for start in starts]
@@ -78,7 +78,7 @@ def on_cpu(bench: Bench) -> Iterator[Line]:
 
 
 def on_gpu(bench: Bench) -> Iterator[Line]:
-    table = bench.faces.form_scores(bench.count(4096))
+    table = bench.distinct_faces(ROWS).form_scores(bench.count(ROWS))
     ours = _measure_ours(bench, bench.gpu, table)
     inputs = [fuzzy.lift(table), fuzzy.random_starts(table, CLUSTERS, RESTARTS)]
     torch = device_contender("PyTorch", partial(fuzzy.run_restarts, tolerance=TOLERANCE), inputs, np.asarray)

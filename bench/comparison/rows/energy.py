@@ -74,7 +74,7 @@ def _gpu_peers(bench: Bench, sample: PointSets, share: float) -> Iterator[Conten
 
 def on_gpu(bench: Bench) -> Iterator[Line]:
     for size in cases.fixed(bench.settings.sizes) or [cases.STANDARD, cases.LARGE]:
-        sets = bench.faces.sparsed(size, bench.count(cases.faces_for(size, 262_144, 2)))
+        sets = bench.gpu_faces.sparsed(size, bench.count(cases.faces_for(size, 262_144, 2)))
         sample = sets.last(cases.faces_for(size, 32_768, 1.5))
         ours = measure(_ours(bench.gpu, sets), bench.settings.repeats)
         peers = race(_gpu_peers(bench, sample, sample.count / sets.count), bench.settings.repeats)
@@ -85,7 +85,7 @@ def on_gpu(bench: Bench) -> Iterator[Line]:
 
 def million_on_gpu(bench: Bench) -> Iterator[Line]:
     """The matrices stay on the device. What the transfers would cost is reported apart."""
-    sets = bench.faces.sparsed(cases.STANDARD, bench.count(1_000_000))
+    sets = bench.gpu_faces.sparsed(cases.STANDARD, bench.count(1_000_000))
     ours = measure(_ours(bench.gpu, sets), bench.settings.repeats)
     reference = measure(_ours(bench.widest_cpu, sets.last(cases.COMPARED_FACES)), 1)
     upload = measure(Contender("upload", partial(bench.gpu.upload, sets.points)), 3)

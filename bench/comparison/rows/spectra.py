@@ -7,6 +7,7 @@ import numpy as np
 
 from comparison.bench import Bench
 from comparison.contest import Contender, SelfTimed, judge, measure, race, timed
+from comparison.faces import DISTINCT_GPU_FACES
 from comparison.peers import kriging, lapack
 from comparison.peers.arrays import numpy_library
 from comparison.point_sets import RANGES, Floats, PointSets
@@ -60,7 +61,8 @@ def on_cpu(bench: Bench, *, with_vectors: bool) -> Iterator[Line]:
 
 def _syev_batched(bench: Bench, sample: PointSets, with_vectors: bool, share: float) -> Iterator[Contender]:
     """Only the library call is timed: it is handed ZᵀRZ ready made, and its vectors are carried back for it."""
-    reduced, bases = kriging.reduced_correlations(numpy_library(), sample.points, RANGES)
+    reduced, bases = kriging.reduced_correlations(numpy_library(), sample.last(DISTINCT_GPU_FACES).points, RANGES)
+    reduced = reduced[np.arange(-sample.count, 0) % len(reduced)]
     original, matrices = bench.gpu.upload(reduced), bench.gpu.allocate(*reduced.shape)
     values = bench.gpu.allocate(*reduced.shape[:2])
     request = {"count": sample.count, "order": sample.capacity - 3, "matrices": matrices, "values": values}
@@ -80,7 +82,7 @@ def _syev_batched(bench: Bench, sample: PointSets, with_vectors: bool, share: fl
 
 def on_gpu(bench: Bench, *, with_vectors: bool) -> Iterator[Line]:
     for size in cases.fixed(bench.settings.sizes) or [cases.STANDARD, cases.LARGE]:
-        sets = bench.faces.sparsed(size, bench.count(cases.faces_for(size, 131_072, 1.5)))
+        sets = bench.gpu_faces.sparsed(size, bench.count(cases.faces_for(size, 131_072, 1.5)))
         sample = sets.last(cases.faces_for(size, 16_384, 2))
         ours = measure(_ours(bench.gpu, sets, with_vectors), bench.settings.repeats)
         peers = race(_syev_batched(bench, sample, with_vectors, sample.count / sets.count), bench.settings.repeats)

@@ -102,7 +102,7 @@ def _in_chunks(chunk: int, library: ArrayLibrary, points: Array, sizes: Array) -
 
 
 def on_gpu(bench: Bench) -> Iterator[Line]:
-    sets = bench.faces.traced(bench.count(262_144))
+    sets = bench.gpu_faces.traced(bench.count(131_072))
     sample = sets.last(8192)
     ours = measure(_ours(bench.gpu, sets), bench.settings.repeats)
     inputs, share = [sample.points, sample.sizes], sample.count / sets.count
