@@ -1,0 +1,59 @@
+#include "tests/support/backends.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <string>
+
+#include "facewright/error.hpp"
+
+namespace facewright::test {
+namespace {
+
+template <InstructionSet Instructions>
+Executor open_cpu(ExecutorOptions options) {
+  if (std::ranges::count(supported_instruction_sets(), Instructions) == 0) {
+    throw DeviceError("this CPU lacks " + std::string(name(Instructions)));
+  }
+  options.instructions = Instructions;
+  return cpu(std::move(options));
+}
+
+Executor open_gpu(ExecutorOptions options) {
+  options.device = Device::cuda;
+  return Executor(options);
+}
+
+constexpr std::array backends = {
+    BackendEntry{"baseline", open_cpu<InstructionSet::baseline>},
+    BackendEntry{"avx2", open_cpu<InstructionSet::avx2>},
+    BackendEntry{"avx512", open_cpu<InstructionSet::avx512>},
+    BackendEntry{"cuda", open_gpu},
+};
+
+bool is_gpu_required() {
+  const char* required = std::getenv("FACEWRIGHT_REQUIRE_GPU");
+  return required != nullptr && std::string(required) == "1";
+}
+
+}  // namespace
+
+std::span<const BackendEntry> all_backends() { return backends; }
+
+Executor cpu(ExecutorOptions options) {
+  options.device = Device::cpu;
+  return Executor(options);
+}
+
+void BackendTest::SetUp() {
+  try {
+    executor_ = open({});
+  } catch (const DeviceError& error) {
+    const std::string backend = GetParam().name;
+    const bool may_be_missing = backend == "cuda" ? !is_gpu_required() : backend.starts_with("avx");
+    if (!may_be_missing) FAIL() << error.what();
+    GTEST_SKIP() << error.what();
+  }
+}
+
+}  // namespace facewright::test
