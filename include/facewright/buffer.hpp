@@ -17,7 +17,8 @@ class View {
  public:
   View() = default;
   View(T* data, Index size) : data_(data), size_(size) {}
-  operator View<const T>() const { return {data_, size_}; }
+  template <class Mutable, class = std::enable_if_t<std::is_same_v<const Mutable, T>>>
+  View(View<Mutable> view) : View(view.data(), view.size()) {}
 
   T* data() const { return data_; }
   Index size() const { return size_; }

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "facewright/error.hpp"
+#include "tests/emulator/emulated_gpu.hpp"
 
 namespace facewright::test {
 namespace {
@@ -24,10 +25,17 @@ Executor open_gpu(ExecutorOptions options) {
   return Executor(options);
 }
 
+template <emulator::ThreadOrder Order>
+Executor open_emulated(ExecutorOptions options) {
+  return emulator::emulated_gpu(options, {.order = Order});
+}
+
 constexpr std::array backends = {
     BackendEntry{"baseline", open_cpu<InstructionSet::baseline>},
     BackendEntry{"avx2", open_cpu<InstructionSet::avx2>},
     BackendEntry{"avx512", open_cpu<InstructionSet::avx512>},
+    BackendEntry{"emulated_forward", open_emulated<emulator::ThreadOrder::forward>},
+    BackendEntry{"emulated_reverse", open_emulated<emulator::ThreadOrder::reverse>},
     BackendEntry{"cuda", open_gpu},
 };
 

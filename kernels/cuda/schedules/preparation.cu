@@ -6,7 +6,7 @@ namespace facewright::kernels::inline FW_TARGET {
 namespace {
 
 struct Prepare {
-  static constexpr int max_threads = warp_size, resident_blocks = 12;
+  static constexpr int max_threads = warp_size, resident_blocks = 8;
   PrepareTask task;
 
   __device__ void operator()(Index face, Arena& memory) const {
