@@ -77,7 +77,8 @@ void Table::scan_blocks(const kernels::Workers& workers, const std::function<voi
     for (Index slot = 0; slot < std::ssize(slots); ++slot) {
       const Parsed parsed = slots[slot].begin == offset ? slots[slot] : parse_slot(slot, false);
       if (parsed.long_row > 0) refuse_long_row(file_, lines + parsed.long_row);
-      places.push_back({.lines_above = lines, .bytes = parsed.end - offset});
+      const bool holds_header = first + slot == 0;
+      places.push_back({.lines_above = lines, .bytes = holds_header ? parsed.end : parsed.end - offset});
       lines += parsed.lines;
       offset = parsed.end;
     }
