@@ -124,30 +124,40 @@ FW_INLINE Status check_loop(const Team& team, const Draft& draft, Preparation& r
 
   report.evidence[0] = static_cast<float>(diameter);
   if (!(diameter >= least_seal_diameter && diameter <= greatest_seal_diameter)) return Status::impossible_size;
-  report.evidence[0] = static_cast<float>(gap);
-  if (gap > greater(widest_gap, 3 * draft.mean_step())) return Status::open_trace;
+  // Points out of order leave gaps too, so this comes first.
   const double roundness = 4 * M_PI * norm(vector_area(team, loop, centre)) / square(draft.length);
-  return roundness < least_roundness || report.repairs.slips > 3 + loop.count / 10 ? Status::tangled_trace : Status::ok;
+  if (roundness < least_roundness || report.repairs.slips > 3 + loop.count / 10) return Status::tangled_trace;
+  report.evidence[0] = static_cast<float>(gap);
+  return gap > greater(widest_gap, 3 * draft.mean_step()) ? Status::open_trace : Status::ok;
 }
 
+/// Returns whether enough points are left.
 template <class Team>
-FW_ROUTINE Status clean(const Team& team, Draft& draft, Preparation& report) {
+FW_INLINE bool drop_repeats_and_slips(const Team& team, Draft& draft, Repairs& repairs) {
   constexpr int rounds = 3;  // A wild point lengthens the mean step, and so hides lesser slips until it has gone
-  Repairs& repairs = report.repairs;
   drop_closing_point(draft.loop);
-  repairs.overshoot = draft.loop.count - points_in_first_lap(team, draft.loop);
-  draft.loop.count -= repairs.overshoot;
-  if (repairs.overshoot > 0) drop_closing_point(draft.loop);
   draft.length = measure_steps(team, draft.loop, draft.steps);
-
-  for (int round = 0; round <= rounds; ++round) {
+  for (int round = 0;; ++round) {
     repairs.repeats += drop_repeats(team, draft);
-    if (draft.loop.count < min_seal_points) return Status::too_few_points;
+    if (draft.loop.count < min_seal_points) return false;
     const int slips = round < rounds ? drop_slips(team, draft) : 0;
-    if (slips == 0) break;
+    if (slips == 0) return true;
     repairs.slips += slips;
   }
-  return check_loop(team, draft, report);
+}
+
+/// Slips go before the overshoot, since one near the start would hide the end of the lap. The cut makes a new join, so
+/// they are sought once more after it.
+template <class Team>
+FW_ROUTINE Status clean(const Team& team, Draft& draft, Preparation& report) {
+  Repairs& repairs = report.repairs;
+  while (drop_repeats_and_slips(team, draft, repairs)) {
+    const int lap = repairs.overshoot > 0 ? draft.loop.count : points_in_first_lap(team, draft.loop);
+    if (lap == draft.loop.count) return check_loop(team, draft, report);
+    repairs.overshoot = draft.loop.count - lap;
+    draft.loop.count = lap;
+  }
+  return Status::too_few_points;
 }
 
 /// Averaging suits a hand's 2-3 mm steps. It would shrink a coarser trace, which gets a spline instead.
