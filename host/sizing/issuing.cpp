@@ -1,8 +1,11 @@
 #include "host/sizing/issuing.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <numeric>
 
+#include "facewright/error.hpp"
 #include "host/geometry/shapes.hpp"
 #include "kernels/core/workers.hpp"
 #include "kernels/math/preparation.hpp"
@@ -40,6 +43,19 @@ Size make_size(const Cohort& cohort, const Trial& winner, int cluster) {
           .length = extent.length,
           .width = extent.width,
           .representative = cohort.face(representative).id};
+}
+
+/// Copies of one face differ by rounding, which clustering would happily divide into sizes.
+void refuse_coincident_sizes(const std::vector<std::vector<Point>>& lines) {
+  constexpr double digitiser_resolution = 0.01;
+  for (std::size_t k = 0; k < lines.size(); ++k) {
+    for (std::size_t other = 0; other < k; ++other) {
+      double squares = 0;
+      for (int i = 0; i < fit_points; ++i) squares += squared_norm(lines[k][i] - lines[other][i]);
+      if (squares > fit_points * square(digitiser_resolution)) continue;
+      throw OptionError(fmt::format("the faces are too alike to make {} distinct sizes: ask for fewer", lines.size()));
+    }
+  }
 }
 
 /// Column k of the result is column order[k] of the table.
@@ -111,6 +127,7 @@ void issue_sizes(Cohort& cohort, Trial winner, Sizing& sizing) {
     by_cluster.push_back(make_size(cohort, winner, cluster));
     lines.push_back(resampled(by_cluster.back().prototype.seal, fit_points));
   }
+  refuse_coincident_sizes(lines);
   std::vector<int> cluster_of_size(count), size_of_cluster(count);
   std::iota(cluster_of_size.begin(), cluster_of_size.end(), 0);
   std::ranges::stable_sort(cluster_of_size, {}, [&](int cluster) { return by_cluster[cluster].length; });
