@@ -4,6 +4,7 @@
 #include <Eigen/Geometry>
 #include <Eigen/LU>
 #include <Eigen/QR>
+#include <algorithm>
 #include <cmath>
 
 namespace facewright::test {
@@ -52,6 +53,27 @@ std::vector<double> trend_residuals(std::span<const Point> points) {
   std::vector<double> residuals(n);
   for (Index i = 0; i < n; ++i) residuals[i] = heights[i] - design.row(i).dot(coefficients);
   return residuals;
+}
+
+std::vector<double> centre_columns(Matrix& table) {
+  std::vector<double> mean(table.columns);
+  for (Index j = 0; j < table.columns; ++j) {
+    for (Index i = 0; i < table.rows; ++i) mean[j] += table(i, j) / static_cast<double>(table.rows);
+    for (Index i = 0; i < table.rows; ++i) table(i, j) -= mean[j];
+  }
+  return mean;
+}
+
+Matrix covariance(const Matrix& deviations) {
+  Matrix products(deviations.columns, deviations.columns);
+  std::ranges::fill(products.values, 0);
+  for (Index i = 0; i < deviations.rows; ++i) {
+    for (Index j = 0; j < products.rows; ++j) {
+      const double share = deviations(i, j) / static_cast<double>(deviations.rows - 1);
+      for (Index k = 0; k < products.columns; ++k) products(j, k) += share * deviations(i, k);
+    }
+  }
+  return products;
 }
 
 Decomposition decompose(const Matrix& symmetric) {

@@ -15,6 +15,11 @@ Matrix literal_energy(std::span<const Point> points, double sill, Ranges ranges)
 /// What is left of z after least squares on 1, x, y, x², y² and xy, by pivoted QR.
 std::vector<double> trend_residuals(std::span<const Point> points);
 
+/// Takes each column's mean from it, and returns the means.
+std::vector<double> centre_columns(Matrix& table);
+/// Of centred columns, with divisor rows - 1.
+Matrix covariance(const Matrix& deviations);
+
 struct Decomposition {
   std::vector<double> values;  ///< Largest magnitude first
   Matrix vectors;              ///< A row each
