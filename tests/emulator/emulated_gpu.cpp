@@ -65,7 +65,8 @@ class EmulatedDriver final : public Driver {
 
   void run(const Gemm& product) override {
     const auto [transpose_b, m, n, k, a, lda, stride_a, b, ldb, stride_b, c, batches] = product;
-    if (std::min({m, n, k, batches}) < 1 || lda < m || ldb < (transpose_b ? n : k)) throw Fault("a product is misshapen");
+    if (std::min({m, n, k, batches}) < 1 || lda < m || ldb < (transpose_b ? n : k))
+      throw Fault("a product is misshapen");
     const DeviceMemory::Access access(memory_, {a, b, c});
     std::fill_n(c, Index{m} * n * batches, 0);
     for (Index column = 0; column < Index{n} * batches; ++column) {

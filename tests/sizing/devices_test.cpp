@@ -43,24 +43,27 @@ TEST_P(SizingOnDevice, GivesTheSameSizesInLittleMemory) {
   }
 }
 
-// What crosses for each further face, since KLT axes cross whatever the population.
+// What crosses for each further face. KLT axes cross too, whatever the population, but in a varying number of passes.
 TEST_P(SizingOnDevice, SendsOnlyPointsUpAndResultsDown) {
   if (executor().device() != Device::cuda) GTEST_SKIP() << "the CPU copies nothing across a link";
-  constexpr Index few = 12, more = 48;
-  const auto traffic = [&](Index faces) {
-    const Executor fresh = open({});
-    size_population(fresh, simulated({.count = faces}), quick({.features = {FeatureSet::form}}));
-    return fresh.traffic();
+  constexpr Index few = 100, more = 200;
+  const auto further_traffic = [&](FeatureSet set) {
+    std::array<Traffic, 2> traffic;
+    for (const Index faces : {few, more}) {
+      const Executor fresh = open({});
+      size_population(fresh, simulated({.count = faces}), quick({.features = {set}}));
+      traffic[faces == more ? 1 : 0] = fresh.traffic();
+    }
+    return Traffic{(traffic[1].uploaded - traffic[0].uploaded) / (more - few),
+                   (std::max(traffic[1].downloaded, traffic[0].downloaded) - traffic[0].downloaded) / (more - few)};
   };
-  const auto traffic_of_energy = [&](bool keep_energy) {
-    const Executor fresh = open({});
-    size_population(fresh, simulated({.count = more}), quick({.keep_energy = keep_energy}));
-    return fresh.traffic().downloaded;
-  };
-  const Traffic small = traffic(few), large = traffic(more);
-  EXPECT_LT(large.uploaded, small.uploaded + (more - few) * 200 * sizeof(Point));
-  EXPECT_LT(large.downloaded, small.downloaded + (more - few) * 2000);
-  EXPECT_EQ(traffic_of_energy(true) - traffic_of_energy(false), more * packed_size(53) * sizeof(double));
+  const Traffic plain = further_traffic(FeatureSet::length_width);
+  EXPECT_LT(plain.uploaded, 200 * sizeof(Point));
+  EXPECT_LT(plain.downloaded, 700);  // Of which 400 are eigenvalues
+  const Traffic energy = further_traffic(FeatureSet::energy_klt);
+  const std::size_t half_a_matrix = packed_size(53) * sizeof(double) / 2;
+  EXPECT_LT(energy.uploaded, plain.uploaded + half_a_matrix);
+  EXPECT_LT(energy.downloaded, plain.downloaded + half_a_matrix);
 }
 
 TEST_P(SizingOnDevice, Sanitize) {

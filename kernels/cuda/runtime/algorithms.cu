@@ -61,7 +61,8 @@ void run_on_thrust(const SortTask& task, Driver& driver, cudaStream_t stream) {
 
 void run_on_thrust(const SumOfSquaresTask& task, Driver& driver, cudaStream_t stream) {
   with_policy(driver, stream, [&](auto policy) {
-    *task.sum = thrust::transform_reduce(policy, task.values, task.values + task.count, Square(), 0.0, cuda::std::plus<>());
+    *task.sum =
+        thrust::transform_reduce(policy, task.values, task.values + task.count, Square(), 0.0, cuda::std::plus<>());
   });
 }
 
@@ -69,7 +70,8 @@ void run_on_thrust(const LargestRowTask& task, Driver& driver, cudaStream_t stre
   with_policy(driver, stream, [&](auto policy) {
     const thrust::counting_iterator<Index> places(0);
     const Entry none{-HUGE_VAL, task.count, 0};
-    *task.row = thrust::transform_reduce(policy, places, places + task.count, ReadEntry{task}, none, FirstLargest()).row;
+    *task.row =
+        thrust::transform_reduce(policy, places, places + task.count, ReadEntry{task}, none, FirstLargest()).row;
   });
 }
 

@@ -65,7 +65,8 @@ class CudaDriver final : public Driver {
   void* allocate(std::size_t bytes, Stream stream) override {
     void* memory = nullptr;
     const auto attempt = [&] {
-      return cudaMallocFromPoolAsync(&memory, bytes, pool_.get(), (stream == Stream::compute ? compute_ : upload_).get());
+      return cudaMallocFromPoolAsync(&memory, bytes, pool_.get(),
+                                     (stream == Stream::compute ? compute_ : upload_).get());
     };
     cudaError_t error = attempt();
     if (error == cudaErrorMemoryAllocation) {
@@ -87,7 +88,8 @@ class CudaDriver final : public Driver {
   }
 
   void copy_up(int slot, void* destination, std::size_t bytes) override {
-    check(cudaMemcpyAsync(destination, slots_[slot].memory.get(), bytes, cudaMemcpyHostToDevice, upload_.get()), "copying");
+    check(cudaMemcpyAsync(destination, slots_[slot].memory.get(), bytes, cudaMemcpyHostToDevice, upload_.get()),
+          "copying");
     check(cudaEventRecord(slots_[slot].copied.get(), upload_.get()), "copying");
   }
 
@@ -110,8 +112,9 @@ class CudaDriver final : public Driver {
             "launching a kernel");
     }
     void* arguments[] = {launch.argument};
-    check(cudaLaunchKernel(launch.kernel, launch.blocks, launch.threads, arguments, launch.shared_bytes, compute_.get()),
-          "launching a kernel");
+    check(
+        cudaLaunchKernel(launch.kernel, launch.blocks, launch.threads, arguments, launch.shared_bytes, compute_.get()),
+        "launching a kernel");
   }
 
   void run(const Gemm& product) override { libraries().run(product); }

@@ -69,11 +69,10 @@ Libraries::~Libraries() = default;
 
 void Libraries::run(const Gemm& product) {
   const double one = 1, zero = 0;
-  require(loaded_->cublasDgemmStridedBatched(loaded_->blas.get(), CUBLAS_OP_N,
-                                             product.transpose_b ? CUBLAS_OP_T : CUBLAS_OP_N, product.m, product.n,
-                                             product.k, &one, product.a, product.lda, product.stride_a, product.b,
-                                             product.ldb, product.stride_b, &zero, product.c, product.m,
-                                             Index{product.m} * product.n, product.batches),
+  require(loaded_->cublasDgemmStridedBatched(
+              loaded_->blas.get(), CUBLAS_OP_N, product.transpose_b ? CUBLAS_OP_T : CUBLAS_OP_N, product.m, product.n,
+              product.k, &one, product.a, product.lda, product.stride_a, product.b, product.ldb, product.stride_b,
+              &zero, product.c, product.m, Index{product.m} * product.n, product.batches),
           "cublasDgemmStridedBatched");
 }
 
@@ -82,13 +81,15 @@ void Libraries::run(const SymmetricEigenTask& task, Driver& driver) {
   constexpr auto half = CUBLAS_FILL_MODE_LOWER;
   cusolverDnHandle_t solver = loaded_->solver.get();
   int length = 0;
-  require(loaded_->cusolverDnDsyevd_bufferSize(solver, job, half, task.order, task.matrix, task.order, task.values, &length),
+  require(loaded_->cusolverDnDsyevd_bufferSize(solver, job, half, task.order, task.matrix, task.order, task.values,
+                                               &length),
           "cusolverDnDsyevd_bufferSize");
   const auto release = [&](double* memory) { driver.release(memory); };
   const std::unique_ptr<double, decltype(release)> work(
       static_cast<double*>(driver.allocate((length + 1) * sizeof(double), Stream::compute)), release);
   int* const info = reinterpret_cast<int*>(work.get() + length);
-  require(loaded_->cusolverDnDsyevd(solver, job, half, task.order, task.matrix, task.order, task.values, work.get(), length, info),
+  require(loaded_->cusolverDnDsyevd(solver, job, half, task.order, task.matrix, task.order, task.values, work.get(),
+                                    length, info),
           "cusolverDnDsyevd");
   int outcome = 0;
   check(cudaMemcpyAsync(&outcome, info, sizeof outcome, cudaMemcpyDeviceToHost, stream_), "finding eigenvectors");

@@ -126,7 +126,8 @@ bool have_finished(Gpu& gpu, const FuzzyTask& task) {
 void converge(Gpu& gpu, const Stepping& stepping) {
   constexpr int steps_between_looks = 12;
   const FuzzyTask& task = stepping.task;
-  const int threads = threads_for(stepping.sum_count() * (stepping.slices < warp_size ? 1 : warp_size), Advance::max_threads);
+  const int threads =
+      threads_for(stepping.sum_count() * (stepping.slices < warp_size ? 1 : warp_size), Advance::max_threads);
   do {
     for (int step = 0; step < steps_between_looks; ++step) {
       with_fixed_dimensions(task, [&](auto fixed) {
@@ -145,7 +146,8 @@ void schedule(Gpu& gpu, const FuzzyTask& task) {
   constexpr Index least_passes = 3;
   constexpr Index most_slices = 1024;
   Stepping stepping{task};
-  stepping.slice_rows = rows_in_a_pass * std::max(least_passes, divide_up(task.data.rows, most_slices * rows_in_a_pass));
+  stepping.slice_rows =
+      rows_in_a_pass * std::max(least_passes, divide_up(task.data.rows, most_slices * rows_in_a_pass));
   stepping.slices = static_cast<int>(divide_up(task.data.rows, stepping.slice_rows));
 
   const Index partial_sums = Index{stepping.slices} * stepping.sum_count();

@@ -76,7 +76,8 @@ void for_each_block(Gpu& gpu, Index count, int threads, std::size_t bytes, const
   constexpr std::size_t line = 128;
   constexpr Index threads_per_multiprocessor = 1024;
   bytes = divide_up(bytes, line) * line;
-  const Index wave = gpu.scratch_items(std::min(count, limits.multiprocessors * threads_per_multiprocessor / threads), bytes);
+  const Index wave =
+      gpu.scratch_items(std::min(count, limits.multiprocessors * threads_per_multiprocessor / threads), bytes);
   const auto slabs = gpu.scratch<std::byte>(wave * bytes);
   for (Index first = 0; first < count; first += wave) {
     launch<item_per_block<Work, false>>(gpu, BlockItems<Work>{work, first, slabs.get(), bytes},

@@ -66,9 +66,9 @@ __device__ __forceinline__ void update_and_multiply(const ReductionSpace<double>
 struct BlockSpace : ReductionSpace<double> {
   template <class Memory>
   FW_INLINE BlockSpace(Memory& memory, int capacity)
-      : ReductionSpace<double>(memory, capacity), verdict(memory.template take<Status>(1)) {}
+      : ReductionSpace<double>(memory, capacity), subject(memory.template take<Subject>(1)) {}
 
-  Status* verdict;
+  Subject* subject;
 };
 
 struct Reduce : Batch {
@@ -77,9 +77,8 @@ struct Reduce : Batch {
   __device__ void operator()(Index item, Arena& memory) const {
     const Block block;
     const BlockSpace space(memory, sets.capacity);
-    const Index set = sets[item];
-    const int count = size_of(task.sets, set);
-    const Status status = load_sites(task, set, space.sites, space.verdict);
+    load_sites(task, sets[item], space.sites, space.subject);
+    const auto [set, count, status] = *space.subject;
     if (block.rank() == 0) task.statuses[set] = status;
     if (status != Status::ok) return;
 
@@ -220,7 +219,8 @@ struct FindVectors : Batch {
     const Strided<double> entries = own_part(space.entries);
     const Record kept = record(item);
     if (first_point < count) {
-      eigenvector_entries<1>(kept.reflections, kept.log, count, point, entries, Window(space.window, sets.capacity, kept));
+      eigenvector_entries<1>(kept.reflections, kept.log, count, point, entries,
+                             Window(space.window, sets.capacity, kept));
     }
 
     const int capacity = task.sets.capacity;
@@ -236,7 +236,8 @@ struct FindVectors : Batch {
 void solve(Gpu& gpu, const Batch& batch) {
   const Index count = batch.sets.count;
   const int capacity = batch.sets.capacity;
-  for_each_block(gpu, count, threads_for(capacity, Reduce::max_threads), bytes_for<BlockSpace>(capacity), Reduce{batch});
+  for_each_block(gpu, count, threads_for(capacity, Reduce::max_threads), bytes_for<BlockSpace>(capacity),
+                 Reduce{batch});
   const Index groups = divide_up<Index>(count, warp_size);
   if (batch.task.vectors == nullptr) {
     return for_each_block(gpu, groups, warp_size, bytes_for<QlSpace>(capacity), Diagonalise<false>{batch});

@@ -6,9 +6,17 @@
 
 namespace facewright::kernels::inline FW_TARGET {
 
-/// Loads and standardises a set. `verdict` is a place in the block's memory through which all learn the status.
+/// Which set a block is working on. Kept in the block's memory, it reaches every warp and costs no registers.
+struct Subject {
+  Index set;
+  int count;
+  Status status;
+};
+
+/// Loads and standardises a set.
 template <class SetsTask>
-__device__ __forceinline__ Status load_sites(const SetsTask& task, Index set, const Sites<double>& sites, Status* verdict) {
+__device__ __forceinline__ void load_sites(const SetsTask& task, Index set, const Sites<double>& sites,
+                                           Subject* subject) {
   const int count = size_of(task.sets, set);
   Block::lead([&](const Warp& warp) {
     const double* const points = coordinates_of(task.sets, set);
@@ -18,9 +26,8 @@ __device__ __forceinline__ Status load_sites(const SetsTask& task, Index set, co
       sites.drift(0)[i] = 1;
     }
     const Outcome<double> outcome = standardise(warp, sites, count, task.ranges, task.sills[set]);
-    if (warp.rank() == 0) *verdict = to_status(outcome.code);
+    if (warp.rank() == 0) *subject = {set, count, to_status(outcome.code)};
   });
-  return *verdict;
 }
 
 /// Fills the first `order` rows of the bordered matrix. Rows past its end are zero.
