@@ -1,6 +1,7 @@
 // Spectra of energy matrices, one set to a lane.
 #include "kernels/math/spectrum.hpp"
 
+#include "kernels/cpu/simd/eigenvectors.hpp"
 #include "kernels/cpu/simd/schedules.hpp"
 #include "kernels/cpu/simd/set_pack.hpp"
 #include "kernels/math/tridiagonal.hpp"
@@ -11,7 +12,6 @@ namespace {
 // A QL step is one long chain of square roots, so several packs take it side by side.
 constexpr int interleaved = 4;
 constexpr int rows_at_once = native::registers == 32 ? 4 : 2;
-constexpr int points_at_once = native::registers == 32 ? 8 : 4;
 
 /// Rows [first, first + Rows) of A -= vwᵀ + wvᵀ and product = A u, which each entry serves twice.
 template <int Rows>
@@ -67,99 +67,120 @@ void reduce(const ReductionSpace<Pack> space, int count, Strided<Pack> diagonal,
                  [&](int order, const Pack* u) { update_and_multiply(space, order, u); });
 }
 
-/// Writes the eigenvalues in order, and leaves the place of each in `ranks`.
-void write_values(const SpectraTask& task, SetPack& pack, Strided<Pack> eigenvalues, Pack* ranks) {
+/// Packs of sets on their way to their spectra.
+struct Group {
+  using Wide = Packs<interleaved>;
+
+  template <class Memory>
+  Group(Memory& memory, int capacity, Index sets_with_vectors)
+      : reduction(memory, capacity),
+        diagonal(memory.template take<Wide>(capacity)),
+        off_diagonal(memory.template take<Wide>(capacity)),
+        eigenvalues(memory.template take<Wide>(capacity)),
+        couplings(memory.template take<Wide>(capacity)),
+        ascending(memory.template take<double>(lanes * capacity)),
+        reflections(memory.template take<double>(sets_with_vectors * Reflections::size(capacity))),
+        vectors(memory, sets_with_vectors > 0 ? capacity : 0) {}
+
+  static Strided<Pack> pack(Wide* wide, int k) { return {reinterpret_cast<Pack*>(wide) + k, interleaved}; }
+  static Strided<const double> lane(const Wide* wide, int index) {
+    return {reinterpret_cast<const double*>(wide) + index, interleaved * lanes};
+  }
+
+  ReductionSpace<Pack> reduction;
+  Wide *diagonal, *off_diagonal;
+  Wide *eigenvalues, *couplings;  ///< Copies of those, for the QL steps to work on
+  double* ascending;              ///< One pack's eigenvalues, a row to a lane
+  double* reflections;
+  EigenvectorSpace vectors;
+};
+
+/// Leaves each lane's eigenvalues in a row, with the padding's last.
+void sort_eigenvalues(SetPack& pack, Strided<Pack> eigenvalues, double* ascending) {
   const int order = pack.count - drift_terms;
-  const int length = task.sets.capacity - drift_terms;
   require_distinct_sites(eigenvalues, order, pack.outcome);
   for (int lane = 0; lane < lanes; ++lane) {
-    task.statuses[pack.set[lane]] = pack.status(lane);
-    for (int i = 0; i < length; ++i) task.values[pack.set[lane] * length + i] = 0;
     for (int i = 0; i < lesser(pack.padding[lane], order); ++i) eigenvalues[i].set_lane(lane, infinity);
   }
   for (int i = 0; i < order; ++i) {
-    ranks[i] = rank_of<Pack>(eigenvalues, order, i);
-    const Pack value = energy_eigenvalue(eigenvalues[i], pack.sill);
+    const Pack rank = rank_of<Pack>(eigenvalues, order, i);
     for (int lane = 0; lane < lanes; ++lane) {
-      if (pack.status(lane) != Status::ok || i < pack.padding[lane]) continue;
-      task.values[pack.set[lane] * length + static_cast<int>(ranks[i].lane(lane))] = value.lane(lane);
+      ascending[lane * order + static_cast<int>(rank.lane(lane))] = eigenvalues[i].lane(lane);
     }
   }
 }
 
-void write_vectors(const SpectraTask& task, const SetPack& pack, const Pack* reflections, RotationLog<Pack> log,
-                   const Pack* ranks, Pack* entries) {
-  const int capacity = task.sets.capacity;
-  const Index length = Index{capacity - drift_terms} * capacity;
-  for (int lane = 0; lane < lanes; ++lane) {
-    if (pack.status(lane) == Status::ok && pack.count - pack.padding[lane] == capacity) continue;
-    __builtin_memset(task.vectors + pack.set[lane] * length, 0, length * sizeof(double));
+/// Writes one set's results, given the status that it has so far.
+void finish(const SpectraTask& task, Index set, Status status, const ReducedSet& reduced,
+            const EigenvectorSpace& space) {
+  const Index capacity = task.sets.capacity, length = capacity - drift_terms;
+  const int points = reduced.count - reduced.padding;
+  if (task.vectors != nullptr) {
+    double* const vectors = task.vectors + set * length * capacity;
+    if (status == Status::ok && points < capacity) __builtin_memset(vectors, 0, length * capacity * sizeof(double));
+    if (status == Status::ok) status = find_eigenvectors(reduced, space, vectors, capacity);
+    if (status != Status::ok) __builtin_memset(vectors, 0, length * capacity * sizeof(double));
   }
-  for (int first = 0; first < pack.count; first += points_at_once) {
-    eigenvector_entries<points_at_once>(reflections, log, pack.count, first, entries);
-    for (int lane = 0; lane < lanes; ++lane) {
-      if (pack.status(lane) != Status::ok) continue;
-      const int padding = pack.padding[lane];
-      for (int mode = padding; mode < pack.count - drift_terms; ++mode) {
-        double* vector = task.vectors + pack.set[lane] * length + static_cast<Index>(ranks[mode].lane(lane)) * capacity;
-        for (int point = greater(first, padding); point < lesser(first + points_at_once, pack.count); ++point) {
-          vector[point - padding] = entries[mode * points_at_once + point - first].lane(lane);
-        }
-      }
-    }
-  }
+  task.statuses[set] = status;
+  const int modes = status == Status::ok ? points - drift_terms : 0;
+  const double sill = task.sills[set];
+  double* const values = task.values + set * length;
+  for (int i = 0; i < modes; ++i) values[i] = energy_eigenvalue(reduced.eigenvalues[i], sill);
+  for (Index i = modes; i < length; ++i) values[i] = 0;
 }
 
-void find_values(const SpectraTask& task, const SortedSets& sorted, Index first, Index last) {
-  using Wide = Packs<interleaved>;
-  const int capacity = sorted.capacity_from(first);
-  const Owned<ReductionSpace<Pack>> space(capacity);
-  const Scratch<Wide> diagonal(capacity), off_diagonal(capacity);
-  const auto part = [](const Scratch<Wide>& wide, int k) {
-    return Strided<Pack>{reinterpret_cast<Pack*>(wide.data()) + k, interleaved};
+/// The `sets` sets from place `first` on.
+void find_spectra(const SpectraTask& task, const SortedSets& sorted, Index first, int sets, const Group& group) {
+  const int count = sorted.capacity_from(first), order = count - drift_terms;
+  const auto reflections = [&](int index) {
+    return task.vectors == nullptr ? nullptr
+                                   : group.reflections + Index{lesser(index, sets - 1)} * Reflections::size(count);
   };
-  for (Index at = first; at < last; at += Index{interleaved} * lanes) {
-    const int count = sorted.capacity_from(at);
-    const int used = static_cast<int>(lesser(Index{interleaved}, divide_up<Index>(last - at, lanes)));
-    SetPack packs[interleaved];
-    for (int i = 0; i < count; ++i) diagonal[i] = off_diagonal[i] = 0.0;
-    for (int k = 0; k < used; ++k) {
-      packs[k] = SetPack(sorted, at + Index{k} * lanes, count, task.sills, task.ranges, space.sites);
-      reduce(space, count, part(diagonal, k), part(off_diagonal, k));
-    }
-    Outcome<Wide> outcome;
-    diagonalise<false, Wide>(diagonal.data(), off_diagonal.data(), count - drift_terms, {}, outcome);
-    for (int k = 0; k < used; ++k) {
-      packs[k].outcome.require(to_pack(outcome.code.parts[k]) == 0.0, Status::not_converged);
-      write_values(task, packs[k], part(diagonal, k), space.product);
-    }
+  SetPack packs[interleaved];
+  for (int i = 0; i < count; ++i) group.diagonal[i] = group.off_diagonal[i] = 0.0;
+  for (int k = 0; k * lanes < sets; ++k) {
+    packs[k] = SetPack(sorted, first + Index{k} * lanes, count, task.sills, task.ranges, group.reduction.sites);
+    reduce(group.reduction, count, Group::pack(group.diagonal, k), Group::pack(group.off_diagonal, k));
+    if (task.vectors == nullptr) continue;
+    double* lists[lanes];
+    for (int lane = 0; lane < lanes; ++lane) lists[lane] = reflections(k * lanes + lane);
+    Reflections::separate(group.reduction.matrix, count, lists);
   }
-}
 
-void find_vectors(const SpectraTask& task, const SortedSets& sorted, Index first, Index last) {
-  const int capacity = sorted.capacity_from(first);
-  const Owned<ReductionSpace<Pack>> space(capacity);
-  const Scratch<Pack> diagonal(capacity), off_diagonal(capacity), entries(Index{capacity} * points_at_once);
-  const Scratch<Rotation<Pack>> rotations(max_ql_rotations(capacity));
-  const Scratch<int> tops(max_ql_steps(capacity));
-  const RotationLog<Pack> log{rotations.data(), tops.data()};
-  for (Index at = first; at < last; at += lanes) {
-    SetPack pack(sorted, at, sorted.capacity_from(at), task.sills, task.ranges, space.sites);
-    reduce(space, pack.count, {diagonal.data(), 1}, {off_diagonal.data(), 1});
-    diagonalise<true>(diagonal.data(), off_diagonal.data(), pack.count - drift_terms, log, pack.outcome);
-    write_values(task, pack, {diagonal.data(), 1}, space.product);
-    write_vectors(task, pack, space.matrix, log, space.product, entries.data());
+  for (int i = 0; i < order; ++i) {
+    group.eigenvalues[i] = group.diagonal[i];
+    group.couplings[i] = group.off_diagonal[i];
+  }
+  Outcome<Group::Wide> outcome;
+  diagonalise<false, Group::Wide>(group.eigenvalues, group.couplings, order, {}, outcome);
+
+  for (int index = 0; index < sets; ++index) {
+    const int k = index / lanes, lane = index % lanes;
+    SetPack& pack = packs[k];
+    if (lane == 0) {
+      pack.outcome.require(to_pack(outcome.code.parts[k]) == 0.0, Status::not_converged);
+      sort_eigenvalues(pack, Group::pack(group.eigenvalues, k), group.ascending);
+    }
+    finish(task, pack.set[lane], pack.status(lane),
+           {count, pack.padding[lane], reflections(index), Group::lane(group.diagonal, index),
+            Group::lane(group.off_diagonal, index), group.ascending + Index{lane} * order},
+           group.vectors);
   }
 }
 
 }  // namespace
 
 void schedule(const Workers& workers, const SpectraTask& task) {
+  // Beyond this the QL steps no longer count, and holding the reflections of more sets only takes memory.
+  constexpr int largest_interleaved = 256;
   const SortedSets sorted(task.sets);
-  const bool with_vectors = task.vectors != nullptr;
-  const Index group = with_vectors ? lanes : interleaved * lanes;
-  workers.for_ranges(divide_up(task.sets.count, group), 1, [&](Index first, Index last) {
-    (with_vectors ? find_vectors : find_values)(task, sorted, first * group, lesser(last * group, task.sets.count));
+  const Index at_once = task.sets.capacity > largest_interleaved ? lanes : interleaved * lanes;
+  workers.for_ranges(divide_up(task.sets.count, at_once), 1, [&](Index first, Index last) {
+    const Owned<Group> group(sorted.capacity_from(first * at_once),
+                             task.vectors != nullptr ? lesser(at_once, task.sets.count) : 0);
+    for (Index at = first * at_once; at < last * at_once; at += at_once) {
+      find_spectra(task, sorted, at, static_cast<int>(lesser(at_once, task.sets.count - at)), group);
+    }
   });
 }
 
