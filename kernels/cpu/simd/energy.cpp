@@ -26,12 +26,14 @@ struct EnergySpace {
       : sites(memory, capacity),
         matrix(memory.template take<Pack>(place(padded_order(capacity), 0))),
         panel(memory.template take<BlockRow>(padded_order(capacity))),
-        coupled(memory.template take<int>(padded_order(capacity))) {}
+        coupled(memory.template take<int>(padded_order(capacity))),
+        rows(memory.template take<double>(lanes * (capacity + lanes))) {}
 
   Sites<Pack> sites;
   Pack* matrix;
   BlockRow* panel;  ///< A block's columns, in the rows that are coupled to it
   int* coupled;     ///< Those rows
+  double* rows;     ///< One row of each lane's result
 };
 
 void fill_system(const EnergySpace space, int count) {
@@ -122,50 +124,65 @@ void invert_factors(const EnergySpace space, int count) {
   }
 }
 
-void write_matrices(const EnergyTask& task, const Pack* inverse, const SetPack& pack) {
-  const int length = triangle(task.sets.capacity);
-  const auto ok = pack.outcome.ok();
-  const Pack on_diagonal = -1.0 / pack.sill;
-  const Pack off_diagonal = task.off_diagonal_scale * on_diagonal;
+/// What turns the inverse into E. A failed set's entries may not be finite, so they are replaced and not scaled.
+struct Scaling {
+  Pack on_diagonal, off_diagonal;
+  Pack::Flags ok;
+
+  FW_INLINE Pack operator()(Pack entry, bool diagonal) const {
+    return select(ok, entry * (diagonal ? on_diagonal : off_diagonal), 0.0);
+  }
+};
+
+/// Sets of one size go out as one long row each.
+void write_equal_sets(const Pack* inverse, int count, const Scaling scaling, double* const (&matrices)[lanes]) {
+  int i = 0;
+  const Pack *entry = inverse, *diagonal = inverse;
+  lanes_to_rows(matrices, triangle(count), [&](int /*index*/) FW_INLINE_LAMBDA {
+    const Pack value = scaling(*entry, entry == diagonal);
+    if (entry == diagonal) {
+      ++i;
+      entry = inverse + place(i, 0);
+      diagonal = inverse + place(i, i);
+    } else {
+      entry += block;
+    }
+    return value;
+  });
+}
+
+/// Otherwise each row is separated first, and then copied without its padding.
+void write_padded_sets(const EnergySpace& space, const SetPack& pack, const Scaling scaling,
+                       double* const (&matrices)[lanes]) {
   double* rows[lanes];
+  for (int lane = 0; lane < lanes; ++lane) rows[lane] = space.rows + Index{lane} * (pack.count + lanes);
+  for (int i = 0; i < pack.count; ++i) {
+    const Pack* const row = space.matrix + place(i, 0);
+    lanes_to_rows(rows, divide_up(i + 1, lanes) * lanes,
+                  [&](int j) FW_INLINE_LAMBDA { return scaling(row[block * lesser(j, i)], j == i); });
+    for (int lane = 0; lane < lanes; ++lane) {
+      const int padding = pack.padding[lane];
+      if (i < padding) continue;
+      __builtin_memcpy(matrices[lane] + triangle(i - padding), rows[lane] + padding,
+                       (i - padding + 1) * sizeof(double));
+    }
+  }
+}
+
+void write_matrices(const EnergyTask& task, const EnergySpace& space, const SetPack& pack) {
+  const int length = triangle(task.sets.capacity);
+  double* matrices[lanes];
   for (int lane = 0; lane < lanes; ++lane) {
-    rows[lane] = task.packed + pack.set[lane] * length;
+    matrices[lane] = task.packed + pack.set[lane] * length;
+    for (int i = triangle(pack.count - pack.padding[lane]); i < length; ++i) matrices[lane][i] = 0;
     if (task.statuses != nullptr) task.statuses[pack.set[lane]] = pack.status(lane);
   }
-
-  // Lanes of one size, which lie side by side, go out together.
-  for (int lane = 0; lane < lanes; ++lane) {
-    const int padding = pack.padding[lane];
-    const int written = triangle(pack.count - padding);
-    for (int i = written; i < length; ++i) rows[lane][i] = 0;
-    if (lane > 0 && padding == pack.padding[lane - 1]) continue;
-
-    int i = padding;
-    const Pack* entry = inverse + place(i, i);
-    const Pack* row_end = entry;
-    const auto next_entry = [&](int /*index*/) FW_INLINE_LAMBDA {
-      Pack value = *entry;
-      if (entry == row_end) {
-        value *= on_diagonal;
-        ++i;
-        entry = inverse + place(i, padding);
-        row_end = inverse + place(i, i);
-      } else {
-        value *= off_diagonal;
-        entry += block;
-      }
-      return select(ok, value, 0.0);
-    };
-    int last = lane;
-    while (last + 1 < lanes && pack.padding[last + 1] == padding) ++last;
-    if (lane == 0 && last == lanes - 1) {
-      lanes_to_rows(rows, written, next_entry);
-    } else {
-      for (int index = 0; index < written; ++index) {
-        const Pack value = next_entry(index);
-        for (int same = lane; same <= last; ++same) rows[same][index] = value.lane(same);
-      }
-    }
+  const Pack on_diagonal = -1.0 / pack.sill;
+  const Scaling scaling{on_diagonal, task.off_diagonal_scale * on_diagonal, pack.outcome.ok()};
+  if (pack.padding[lanes - 1] == 0) {
+    write_equal_sets(space.matrix, pack.count, scaling, matrices);
+  } else {
+    write_padded_sets(space, pack, scaling, matrices);
   }
 }
 
@@ -180,7 +197,7 @@ void schedule(const Workers& workers, const EnergyTask& task) {
       fill_system(space, pack.count);
       factorise(space, pack.count, pack.outcome);
       invert_factors(space, pack.count);
-      write_matrices(task, space.matrix, pack);
+      write_matrices(task, space, pack);
     }
   });
 }
