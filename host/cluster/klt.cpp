@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numeric>
 
 #include "host/cluster/lanczos.hpp"
@@ -61,6 +62,16 @@ Matrix covariance_times(const Executor& executor, const RowSource& source, const
   return images;
 }
 
+/// A few centred rows already lean towards the leading axes, which saves a pass over random guesses.
+Matrix first_guesses(const Executor& executor, const RowSource& source, const std::vector<double>& mean, Index count) {
+  const Index rows = std::min(count, source.chunks[0].count);
+  Matrix guesses(count, source.columns);
+  std::ranges::fill(guesses.values, 0);
+  download(executor, View<const double>(source.read(source.chunks[0]), rows * source.columns), guesses.values.data());
+  for (Index k = 0; k < rows; ++k) std::ranges::transform(guesses.row(k), mean, guesses.row(k).begin(), std::minus());
+  return guesses;
+}
+
 /// Entries that tie, as in symmetric data, leave the choice to the first, and not to rounding.
 void make_largest_entry_positive(std::span<double> axis) {
   const double largest = std::abs(std::ranges::max(axis, {}, [](double entry) { return std::abs(entry); }));
@@ -76,7 +87,8 @@ Klt klt(const Executor& executor, const RowSource& source, const Weights& weight
   basis.mean = weighted_mean(executor, source, weights);
   // A spread under 1e-12 of the mean is rounding.
   const double noise = 1e-24 * std::inner_product(basis.mean.begin(), basis.mean.end(), basis.mean.begin(), 0.0);
-  Eigenpairs pairs = leading_eigenpairs(executor, source.columns, components, noise, [&](const Matrix& block) {
+  Matrix guesses = first_guesses(executor, source, basis.mean, lanczos_block(components));
+  Eigenpairs pairs = leading_eigenpairs(executor, std::move(guesses), components, noise, [&](const Matrix& block) {
     return covariance_times(executor, source, weights, basis.mean, block);
   });
   basis.variances = std::move(pairs.values);

@@ -2,6 +2,7 @@
 
 #include <Eigen/Core>
 #include <algorithm>
+#include <cmath>
 
 #include "facewright/buffer.hpp"
 #include "facewright/error.hpp"
@@ -11,8 +12,6 @@
 namespace facewright {
 namespace {
 
-// Sixteen products with a row cost about as much as fetching it from memory.
-constexpr Index block_multiple = 16;
 // Of a residual, against the last wanted eigenvalue. The eigenvalues are then good to its square.
 constexpr double tolerance = 1e-8;
 constexpr double rounding = 1e-13;
@@ -33,7 +32,7 @@ void orthonormalise(Rows& basis, Index row, kernels::Random& random) {
   const auto above = basis.topRows(row);
   Eigen::VectorXd vector = basis.row(row);
   for (int round = 1;; ++round) {
-    if (!(vector.norm() > 0) || round % rounds == 0) {
+    if (!std::isnormal(vector.norm()) || round % rounds == 0) {
       for (double& entry : vector) entry = random.uniform() - 0.5;
     }
     vector.normalize();
@@ -42,6 +41,14 @@ void orthonormalise(Rows& basis, Index row, kernels::Random& random) {
     if (vector.norm() > 0.5) break;
   }
   basis.row(row) = vector.normalized();
+}
+
+/// Guesses might all be at right angles to a leading eigenvector, which would then never be found.
+void disturb(Matrix& guesses, kernels::Random& random) {
+  for (Index row = 0; row < guesses.rows; ++row) {
+    const double size = 0.01 * mapped(guesses).row(row).stableNorm() / std::sqrt(static_cast<double>(guesses.columns));
+    for (double& entry : guesses.row(row)) entry += size * (random.uniform() - 0.5);
+  }
 }
 
 /// The best that the basis can do, in its own coordinates.
@@ -57,11 +64,18 @@ Eigenpairs ritz_pairs(const Executor& executor, const Rows& projected, Index cou
 
 }  // namespace
 
-Eigenpairs leading_eigenpairs(const Executor& executor, Index order, int count, double noise,
+Index lanczos_block(int count) {
+  // Eight products with a row cost about as much as fetching it from memory. Sixteen would save one pass in six.
+  constexpr Index multiple = 8, spare = 3;
+  return (count + spare + multiple - 1) / multiple * multiple;
+}
+
+Eigenpairs leading_eigenpairs(const Executor& executor, Matrix start, int count, double noise,
                               const std::function<Matrix(const Matrix&)>& multiply) {
+  const Index order = start.columns, block = start.rows;
   const Index wanted = std::min<Index>(count, order);
-  const Index block = (wanted + 3 + block_multiple) / block_multiple * block_multiple;
   kernels::Random random(0, 0);
+  disturb(start, random);
   Rows basis(0, order), images(0, order), projected;
 
   for (Index next_check = 0;;) {
@@ -69,7 +83,8 @@ Eigenpairs leading_eigenpairs(const Executor& executor, Index order, int count, 
     const Index added = std::min(block, order - old);
     const Index size = old + added;
     basis.conservativeResize(size, order);
-    basis.bottomRows(added) = old == 0 ? Rows::Zero(added, order) : Rows(images.middleRows(old - block, added));
+    basis.bottomRows(added) =
+        old == 0 ? Rows(mapped(start).topRows(added)) : Rows(images.middleRows(old - block, added));
     for (Index row = old; row < size; ++row) orthonormalise(basis, row, random);
 
     Matrix image = multiply(copied(basis.bottomRows(added)));

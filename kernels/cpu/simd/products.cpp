@@ -9,8 +9,6 @@ namespace facewright::kernels::inline FW_TARGET {
 namespace {
 
 constexpr int tile_rows = native::registers == 32 ? 8 : 4;
-constexpr int tile_packs = 2;
-constexpr int tile_width = tile_packs * lanes;
 constexpr Index block_rows = 256;
 
 /// c (rows, columns) += a (rows, depth) · b (depth, columns). Rows of b and c are contiguous.
@@ -32,24 +30,28 @@ FW_INLINE Pack load_up_to(const double* source, Index count) {
   return pack;
 }
 
-template <int Rows, bool Whole>
+/// A tile that is not Whole runs past the last column.
+template <int Rows, int Parts, bool Whole>
 void multiply_tile(const Product& product, Index row, Index column) {
-  const Index width = Whole ? tile_width : product.columns - column;
+  const Index width = Whole ? Parts * lanes : product.columns - column;
   const double* a = product.a + row * product.a_row_stride;
   const double* b = product.b + column;
-  Pack tile[Rows][tile_packs] = {};
+  Pack tile[Rows][Parts] = {};
   for (Index k = 0; k < product.depth; ++k, a += product.a_depth_stride, b += product.b_stride) {
-    const Pack right[] = {load_up_to(b, width), load_up_to(b + lanes, width - lanes)};
-    // With many rows of b in flight, the hardware's own prefetching loses track.
-    __builtin_prefetch(b + Index{4} * tile_width);
-    if constexpr (lanes == 8) __builtin_prefetch(b + Index{4} * tile_width + lanes);
+    Pack right[Parts];
+    FW_UNROLL
+    for (int part = 0; part < Parts; ++part) {
+      right[part] = load_up_to(b + Index{part} * lanes, width - Index{part} * lanes);
+      // With many rows of b in flight, the hardware's own prefetching loses track.
+      if (part * lanes % 8 == 0) __builtin_prefetch(b + Index{4 * Parts + part} * lanes);
+    }
     add_outer_product(tile, Strided<const double>{a, static_cast<int>(product.a_row_stride)}, right);
   }
   FW_UNROLL
-  for (int k = 0; k < Rows * tile_packs; ++k) {
-    const Index offset = Index{k % tile_packs} * lanes;
-    double* const c = product.c + (row + k / tile_packs) * product.c_stride + column + offset;
-    const Pack total = load_up_to(c, width - offset) + tile[k / tile_packs][k % tile_packs];
+  for (int k = 0; k < Rows * Parts; ++k) {
+    const Index offset = Index{k % Parts} * lanes;
+    double* const c = product.c + (row + k / Parts) * product.c_stride + column + offset;
+    const Pack total = load_up_to(c, width - offset) + tile[k / Parts][k % Parts];
     if constexpr (Whole) {
       store(total, c);
     } else {
@@ -58,15 +60,20 @@ void multiply_tile(const Product& product, Index row, Index column) {
   }
 }
 
-template <bool Whole, int Rows = tile_rows>
+template <int Parts, bool Whole, int Rows = tile_rows>
 void multiply_columns(const Product& product, Index column, Index row = 0) {
-  for (; row + Rows <= product.rows; row += Rows) multiply_tile<Rows, Whole>(product, row, column);
-  if constexpr (Rows > 1) multiply_columns<Whole, Rows / 2>(product, column, row);
+  for (; row + Rows <= product.rows; row += Rows) multiply_tile<Rows, Parts, Whole>(product, row, column);
+  if constexpr (Rows > 1) multiply_columns<Parts, Whole, Rows / 2>(product, column, row);
 }
 
-void multiply(const Product& product) {
-  for (Index column = 0; column < product.columns; column += tile_width) {
-    (column + tile_width <= product.columns ? multiply_columns<true> : multiply_columns<false>)(product, column, 0);
+template <int Parts = 3>
+void multiply(const Product& product, Index column = 0) {
+  constexpr Index width = Index{Parts} * lanes;
+  for (; column + width <= product.columns; column += width) multiply_columns<Parts, true>(product, column);
+  if constexpr (Parts > 1) {
+    multiply<Parts - 1>(product, column);
+  } else if (column < product.columns) {
+    multiply_columns<1, false>(product, column);
   }
 }
 
@@ -76,8 +83,8 @@ void clear(double* values, Index count) { __builtin_memset(values, 0, count * si
 
 void schedule(const Workers& workers, const ProjectTask& task) {
   constexpr Index strip = 2 * tile_rows;
-  // Padded to whole tiles, the matrix needs no partial loads.
-  const Index width = divide_up<Index>(task.width, tile_width) * tile_width;
+  // Padded to whole packs, the matrix needs no partial loads.
+  const Index width = divide_up<Index>(task.width, lanes) * lanes;
   const Scratch<double> matrix(task.columns * width);
   for (Index i = 0; i < task.columns; ++i) {
     for (Index k = 0; k < width; ++k) matrix[i * width + k] = k < task.width ? task.matrix[i * task.width + k] : 0;
