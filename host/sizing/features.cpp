@@ -51,7 +51,7 @@ void FeatureMaker::find_sparsed_spectra() {
   cohort_.reject_failures(statuses, "once sparsed");
 }
 
-// The oriented points were not kept: preparing them again costs a fiftieth of their spectra.
+// The oriented points were not kept: preparing them again costs a tenth of their spectra.
 void FeatureMaker::find_unsparsed_spectra() {
   Buffer<Status> statuses(cohort_.executor, cohort_.rows());
   Buffer<double> values(cohort_.executor, cohort_.chunks[0].count * (cohort_.preparer.oriented_points() - 3));

@@ -41,7 +41,7 @@ void mark_outliers(Cohort& cohort, const Buffer<double>& mismatches) {
 }  // namespace
 
 // Orientation has already brought the faces within a degree or two of one another, so generalised Procrustes alignment
-// settles in one round: a second would move the mean by about a micron.
+// settles in one round: a second would move the mean by far less than a micron.
 void screen_and_align(Cohort& cohort) {
   cohort.executor.report({"aligning", 0, cohort.rows()});
   mark_outliers(cohort, mean_line(cohort).fit(cohort.curves.source()).mismatches);
