@@ -37,7 +37,7 @@ inline constexpr int max_sparsed_points = 256;
 
 /// What preparation did to a trace beyond dropping its closing point.
 struct Repairs {
-  int repeats = 0;             ///< Repeated points dropped
+  int repeats = 0;             ///< Points dropped that repeat or retrace earlier ones
   int overshoot = 0;           ///< Points cut because the trace ran past its start
   int slips = 0;               ///< Stylus slips removed
   bool coarse = false;         ///< Too coarse to average: a periodic spline was passed through it

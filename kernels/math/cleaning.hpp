@@ -76,6 +76,30 @@ FW_INLINE int drop_repeats(const Team& team, Draft& draft) {
   return draft.drop_flagged(team);
 }
 
+/// Where the hand went back along the line and then forward again, drops all but the first pass.
+template <class Team>
+FW_INLINE int drop_retraced(const Team& team, Draft& draft) {
+  constexpr int longest_fold = 24;
+  constexpr double tremor = 1.5;
+  const Point* points = draft.loop.points;
+  const int count = draft.loop.count;
+  // Few traces ever turn back, and the rest are spared the search.
+  int turns = 0;
+  FW_SHARE(team, i, count - 2) turns += dot(points[i + 1] - points[i], points[i + 2] - points[i + 1]) < 0 ? 1 : 0;
+  if (sum(team, turns) == 0) return 0;
+
+  const double reach = lesser(tremor, 0.5 * draft.mean_step());
+  FW_SHARE(team, i, count) {
+    bool retraced = false;
+    for (int j = greater(i - longest_fold, 1); j < i && !retraced; ++j) {
+      retraced = dot(points[i] - points[j], points[j] - points[j - 1]) <= 0 &&
+                 distance_to_segment(points[i], points[j - 1], points[j]) < reach;
+    }
+    draft.flags[i] = retraced ? 1 : 0;
+  }
+  return draft.drop_flagged(team);
+}
+
 /// Whether the stylus jumped off the line just before point `first`, and back after `run` points.
 FW_INLINE bool is_slip(const Draft& draft, int first, int run, double jump) {
   constexpr double least_depth = 2;
@@ -140,9 +164,12 @@ FW_INLINE bool drop_repeats_and_slips(const Team& team, Draft& draft, Repairs& r
   for (int round = 0;; ++round) {
     repairs.repeats += drop_repeats(team, draft);
     if (draft.loop.count < min_seal_points) return false;
-    const int slips = round < rounds ? drop_slips(team, draft) : 0;
-    if (slips == 0) return true;
+    if (round == rounds) return true;
+    const int slips = drop_slips(team, draft);
+    const int retraced = slips == 0 ? drop_retraced(team, draft) : 0;
+    if (slips + retraced == 0) return true;
     repairs.slips += slips;
+    repairs.repeats += retraced;
   }
 }
 

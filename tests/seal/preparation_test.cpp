@@ -165,6 +165,23 @@ TEST_P(Preparing, DropsRepeatedPoints) {
   expect_same_face(found, inspect(cpu(), face_0002()));
 }
 
+TEST_P(Preparing, DropsAStretchThatWasTracedBackAndForth) {
+  const SealArea clean = face_0002();
+  for (const int back : {2, 4, 10}) {
+    std::vector<Point> fold;
+    for (int k = 1; k < 2 * back; ++k) {
+      const Point p = clean.seal[100 - back + std::abs(k - back)];
+      fold.push_back({p.x + 0.2, p.y, p.z + (k < back ? 0.4 : -0.4)});
+    }
+    SealArea area = clean;
+    area.seal.insert(area.seal.begin() + 101, fold.begin(), fold.end());
+    const Inspection found = inspect(executor(), area);
+    // The tip of a fold, after a long step, looks like a slip.
+    EXPECT_EQ(found.repairs.repeats + found.repairs.slips, 2 * back - 1);
+    expect_same_face(found, inspect(cpu(), clean));
+  }
+}
+
 TEST_P(Preparing, CutsATraceThatOvershootsItsStart) {
   const SealArea clean = face_0002();
   for (const int extra : {1, 5, 40, 125}) {
