@@ -1,5 +1,7 @@
 #include "facewright/jobs.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "facewright/error.hpp"
@@ -87,6 +89,12 @@ InspectOutcome run_inspect(const FolderJob& job, const InspectionOptions& option
   stopwatch.lap("writing");
 
   outcome.notes = notes_on(work);
+  if (const auto delineators = std::ssize(outcome.inspection.oriented.delineators);
+      delineators != standard_delineators) {
+    outcome.notes.push_back(
+        fmt::format("the face has {} delineators, not {}, so the first traced point was taken as the bridge",
+                    delineators, standard_delineators));
+  }
   outcome.summary = folder.commit(
       summary_json(work, outcome.notes, stopwatch,
                    {jobs::figures_json(outcome.inspection), jobs::source_json(job), jobs::options_json(options)}));

@@ -37,6 +37,17 @@ void note_faces(const Population& population, Sizing& sizing) {
   }
 }
 
+/// A few faces with extreme features can capture a centre of their own.
+void note_rare_sizes(Sizing& sizing) {
+  constexpr Index rarity = 10;
+  for (std::size_t k = 0; k < sizing.sizes.size(); ++k) {
+    const Index count = sizing.sizes[k].count;
+    if (count * rarity * std::ssize(sizing.sizes) >= std::ssize(sizing.faces)) continue;
+    sizing.notes.push_back(fmt::format("size {} is issued to only {} of {} faces, and may not be worth making", k + 1,
+                                       count, sizing.faces.size()));
+  }
+}
+
 }  // namespace
 
 void add_notes(const Cohort& cohort, Sizing& sizing) {
@@ -46,6 +57,7 @@ void add_notes(const Cohort& cohort, Sizing& sizing) {
                     delineators, standard_delineators));
   }
   note_faces(cohort.population, sizing);
+  note_rare_sizes(sizing);
   for (const Candidate& candidate : sizing.candidates) {
     if (!cohort.options.clustering.fuzziness && candidate.clustering.fuzziness < usual_fuzziness) {
       sizing.notes.push_back(fmt::format("{}: centres merged at a fuzziness of {}, so it was lowered to {}",

@@ -190,6 +190,12 @@ TEST_F(Commands, InspectWritesEachStepOfTheThesisFace) {
   EXPECT_THAT(text("out/eigenvalues.csv"), AllOf(StartsWith("mode,eigenvalue\n1,-"), HasSubstr("\n50,-")));
 }
 
+TEST_F(Commands, InspectSaysWhenTheMidlineIsNotKnown) {
+  const std::string whole = test::text_of(FACEWRIGHT_SOURCE_DIR "/datasets/face-0002-raw.csv");
+  scratch.write("0002.csv", whole.substr(0, whole.rfind("0002,delineator")));
+  EXPECT_THAT(run("inspect 0002.csv -o out").err, HasSubstr("13 delineators, not 14"));
+}
+
 TEST_F(Commands, DemoIsSynthThenSize) {
   EXPECT_EQ(summary_of("demo --count 60")["simulated"], true);
   ASSERT_EQ(run("size crew.csv -o out --threads 1").status, 0);

@@ -154,6 +154,17 @@ TEST_P(Faults, AStopRequestEndsTheRunAtAnyStage) {
   }
 }
 
+TEST(Notes, NameASizeThatServesAlmostNobody) {
+  Population population;
+  const SealArea face = oriented_face();
+  for (int i = 0; i < 30; ++i) population.add(std::to_string(i), scaled(face, {1 + i * 1e-4, 1, 1}));
+  population.add("long", scaled(face, {1.05, 1, 1}));
+  const Sizing sizing =
+      size_population(cpu(), population, {.features = {FeatureSet::length_width}, .clustering = {.clusters = 2}});
+  ASSERT_EQ(sizing.notes.size(), 1);
+  EXPECT_SAYS(sizing.notes[0], "size 2 is issued to only 1 of 31 faces");
+}
+
 TEST(Refusals, CopiesOfOneFaceCannotMakeSeveralSizes) {
   Population copies;
   for (int i = 0; i < 20; ++i) copies.add(std::to_string(i), oriented_face());
