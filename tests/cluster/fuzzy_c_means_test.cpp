@@ -82,7 +82,7 @@ TEST_P(Fuzzy, FinishesASampledSearchOnEveryRow) {
 
 TEST_P(Fuzzy, FindsThePublishedPartitionOfIris) {
   const std::optional<Matrix> table = iris();
-  if (!table) GTEST_SKIP() << "set FACEWRIGHT_DATA to a folder that holds reference/iris.csv";
+  if (!table) GTEST_SKIP() << "set FACEWRIGHT_DATA to a folder that holds data/reference/iris.csv";
   const FuzzyClustering found = cluster(executor(), *table, {.clusters = 3, .restarts = 8});
   EXPECT_NEAR(found.report.objective, 60.5057, 5e-5);
   EXPECT_NEAR(found.report.partition_coefficient, 0.78340, 5e-6);

@@ -89,7 +89,7 @@ TEST_P(Preparing, DoesNotDependOnPoseDirectionOrStart) {
     for (const int start : {0, 1, 31, 63, 90, 125}) {
       SCOPED_TRACE(start);
       SealArea area = in_random_pose(face_0002(), dice);
-      std::ranges::rotate(area.seal, area.seal.begin() + start);
+      std::rotate(area.seal.begin(), area.seal.begin() + start, area.seal.end());
       if (start % 2 == 1) std::ranges::reverse(area.seal);
       if (start % 3 == 0) area.seal.push_back(area.seal[0]);
       const Inspection found = inspect(executor(), area, options);

@@ -29,7 +29,7 @@ TEST(SameSizes, InEitherDirectionOfTracing) {
 TEST(SameSizes, FromAnyStartingPoint) {
   expect_same_sizes_after([](const SealArea& traced, Dice& dice) {
     SealArea area = opened(traced);
-    std::ranges::rotate(area.seal, area.seal.begin() + dice.below(std::ssize(area.seal)));
+    std::rotate(area.seal.begin(), area.seal.begin() + dice.below(std::ssize(area.seal)), area.seal.end());
     if (dice.below(2) == 0) area.seal.push_back(area.seal[0]);
     return area;
   });

@@ -12,21 +12,23 @@ namespace facewright::test {
 namespace {
 
 template <InstructionSet Instructions>
-Executor open_cpu(ExecutorOptions options) {
+Executor open_cpu(const ExecutorOptions& options) {
   if (std::ranges::count(supported_instruction_sets(), Instructions) == 0) {
     throw DeviceError("this CPU lacks " + std::string(name(Instructions)));
   }
-  options.instructions = Instructions;
-  return cpu(std::move(options));
+  ExecutorOptions chosen = options;
+  chosen.instructions = Instructions;
+  return cpu(std::move(chosen));
 }
 
-Executor open_gpu(ExecutorOptions options) {
-  options.device = Device::cuda;
-  return Executor(options);
+Executor open_gpu(const ExecutorOptions& options) {
+  ExecutorOptions chosen = options;
+  chosen.device = Device::cuda;
+  return Executor(chosen);
 }
 
 template <emulator::ThreadOrder Order>
-Executor open_emulated(ExecutorOptions options) {
+Executor open_emulated(const ExecutorOptions& options) {
   return emulator::emulated_gpu(options, {.order = Order});
 }
 

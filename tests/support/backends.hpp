@@ -14,7 +14,7 @@ namespace facewright::test {
 struct BackendEntry {
   const char* name;
   /// Throws DeviceError if this machine cannot run it.
-  Executor (*open)(ExecutorOptions options);
+  Executor (*open)(const ExecutorOptions& options);
 };
 
 std::span<const BackendEntry> all_backends();
@@ -42,6 +42,6 @@ class BackendTest : public testing::TestWithParam<BackendEntry> {
 
 /// Declares a suite for TEST_P.
 #define FW_BACKEND_SUITE(Suite)                                                                    \
-  using Suite = ::facewright::test::BackendTest;                                                   \
+  class Suite : public ::facewright::test::BackendTest {};                                         \
   INSTANTIATE_TEST_SUITE_P(Backends, Suite, testing::ValuesIn(::facewright::test::all_backends()), \
                            testing::PrintToStringParamName())

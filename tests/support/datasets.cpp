@@ -8,7 +8,9 @@
 namespace facewright::test {
 namespace {
 
-std::vector<std::vector<std::string>> rows_of(std::ifstream& file) {
+std::vector<std::vector<std::string>> rows_of(const std::string& path) {
+  std::ifstream file(path);
+  if (!file) throw std::runtime_error("cannot read " + path);
   std::vector<std::vector<std::string>> rows;
   std::string line;
   std::getline(file, line);
@@ -24,10 +26,7 @@ std::vector<std::vector<std::string>> rows_of(std::ifstream& file) {
 
 std::vector<std::vector<std::string>> dataset(const std::string& name) {
   const char* folder = std::getenv("FACEWRIGHT_DATASETS");
-  const std::string path = (folder != nullptr ? folder : FACEWRIGHT_SOURCE_DIR "/datasets") + ("/" + name);
-  std::ifstream file(path);
-  if (!file) throw std::runtime_error("cannot read " + path);
-  return rows_of(file);
+  return rows_of((folder != nullptr ? folder : FACEWRIGHT_SOURCE_DIR "/datasets") + ("/" + name));
 }
 
 SealArea thesis_face(const std::string& name) {
@@ -41,9 +40,7 @@ SealArea thesis_face(const std::string& name) {
 std::optional<Matrix> iris() {
   const char* folder = std::getenv("FACEWRIGHT_DATA");
   if (folder == nullptr) return {};
-  std::ifstream file(std::string(folder) + "/reference/iris.csv");
-  if (!file) return {};
-  const auto rows = rows_of(file);
+  const auto rows = rows_of(std::string(folder) + "/data/reference/iris.csv");
   Matrix table(std::ssize(rows), 4);
   for (Index i = 0; i < table.rows; ++i) {
     for (Index j = 0; j < table.columns; ++j) table(i, j) = stod(rows[i][j]);

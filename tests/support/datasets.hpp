@@ -15,7 +15,7 @@ std::vector<std::vector<std::string>> dataset(const std::string& name);
 /// Such as "0002-raw". For the residuals' table, z is the residual.
 SealArea thesis_face(const std::string& name);
 
-/// Fisher's 150 x 4 measurements, if $FACEWRIGHT_DATA names a folder that holds reference/iris.csv.
+/// Fisher's 150 x 4 measurements, from $FACEWRIGHT_DATA/data/reference/iris.csv. Empty if that variable is unset.
 std::optional<Matrix> iris();
 
 }  // namespace facewright::test
