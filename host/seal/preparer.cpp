@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <array>
+#include <mutex>
 
 #include "facewright/error.hpp"
 #include "host/geometry/shapes.hpp"
 #include "kernels/core/backend.hpp"
+#include "kernels/core/find_all.hpp"
 
 namespace facewright {
 namespace {
@@ -44,6 +46,28 @@ class Shipment {
   Index size_ = 0;
 };
 
+struct Census {
+  std::array<Index, max_delineators + 1> by_delineators{};
+  Index longest_line = filled_in_points;
+};
+
+Census take_census(const Workers& workers, const Population& population, std::span<const Index> faces) {
+  Census total;
+  std::mutex merging;
+  workers.for_ranges(std::ssize(faces), 16'384, [&](Index first, Index last) {
+    Census part;
+    for (const Index place : faces.subspan(first, last - first)) {
+      const Face& face = population.faces[place];
+      if (face.delineators.count <= max_delineators) ++part.by_delineators[face.delineators.count];
+      if (face.seal.count <= max_seal_points) part.longest_line = std::max(part.longest_line, face.seal.count);
+    }
+    const std::scoped_lock lock(merging);
+    std::ranges::transform(total.by_delineators, part.by_delineators, total.by_delineators.begin(), std::plus());
+    total.longest_line = std::max(total.longest_line, part.longest_line);
+  });
+  return total;
+}
+
 template <class T>
 T* room_in(Buffer<T>& buffer, const Executor& executor, Index size) {
   if (buffer.size() < size) buffer = {executor, size};
@@ -66,16 +90,14 @@ Preparer::Preparer(const Executor& executor, const Population& population, std::
   const auto is_inside = [&](PointRange range) {
     return range.first >= 0 && range.count >= 0 && range.count <= std::ssize(population.points) - range.first;
   };
-  std::array<Index, max_delineators + 1> votes{};
-  Index longest = filled_in_points;
-  for (const Index place : faces) {
-    const Face& face = population.faces[place];
-    if (!is_inside(face.seal) || !is_inside(face.delineators)) {
-      throw InputError(fmt::format("face {}: its points lie outside the population's array", face.id));
-    }
-    if (face.delineators.count <= max_delineators) ++votes[face.delineators.count];
-    if (face.seal.count <= max_seal_points) longest = std::max(longest, face.seal.count);
+  const auto strays = find_all(executor.workers(), std::ssize(faces), [&](Index i) {
+    return !is_inside(population.faces[faces[i]].seal) || !is_inside(population.faces[faces[i]].delineators);
+  });
+  if (!strays.empty()) {
+    throw InputError(
+        fmt::format("face {}: its points lie outside the population's array", population.faces[faces[strays[0]]].id));
   }
+  const auto [votes, longest] = take_census(executor.workers(), population, faces);
   for (int count = max_delineators; count >= 0; --count) {
     if (votes[count] > votes[delineators_]) delineators_ = count;
   }

@@ -7,6 +7,7 @@
 
 #include "facewright/error.hpp"
 #include "kernels/core/backend.hpp"
+#include "kernels/core/find_all.hpp"
 
 namespace facewright {
 namespace {
@@ -24,12 +25,13 @@ using namespace kernels;
   throw InputError(message);
 }
 
-Array<Index> in_order_of_id(const Population& population, int sizes) {
+Array<Index> in_order_of_id(const Workers& workers, const Population& population, int sizes) {
   if (population.faces.empty()) refuse_too_few(population, 0, sizes, population.rejected);
   Array<Index> order(population.faces.size());
   std::iota(order.begin(), order.end(), 0);
   const auto id = [&](Index place) -> const std::string& { return population.faces[place].id; };
-  if (std::ranges::adjacent_find(order, std::greater_equal(), id) == order.end()) return order;
+  const auto is_out_of_order = [&](Index place) { return id(place) >= id(place + 1); };
+  if (find_all(workers, std::ssize(order) - 1, is_out_of_order).empty()) return order;
   std::ranges::sort(order, {}, id);
   if (const auto twin = std::ranges::adjacent_find(order, {}, id); twin != order.end()) {
     throw InputError(locate(rejection(population, population.faces[*twin], "another face has the same ID")));
@@ -49,7 +51,7 @@ Cohort::Cohort(const Executor& executor, const Population& population, const Siz
     : executor(executor),
       population(population),
       options(options),
-      order(in_order_of_id(population, options.clustering.clusters)),
+      order(in_order_of_id(executor.workers(), population, options.clustering.clusters)),
       preparer(executor, population, order, options.preparation),
       chunks(plan_chunks(executor, rows(), bytes_per_face(preparer))),
       budget(executor),
@@ -75,12 +77,12 @@ Cohort::Cohort(const Executor& executor, const Population& population, const Siz
   reports = download(executor, all_reports);
   structures = download(executor, all_structures);
 
-  for (Index row = 0; row < rows(); ++row) {
-    if (reports[row].status != Status::ok) {
-      reject(row, preparer.explain(face(row), reports[row]));
-    } else if (structures[row].status != Status::ok) {
-      reject(row, std::string(describe(structures[row].status)));
-    }
+  const auto failed = [&](Index row) {
+    return reports[row].status != Status::ok || structures[row].status != Status::ok;
+  };
+  for (const Index row : find_all(executor.workers(), rows(), failed)) {
+    reject(row, reports[row].status != Status::ok ? preparer.explain(face(row), reports[row])
+                                                  : std::string(describe(structures[row].status)));
   }
   recount();
 }
@@ -106,17 +108,18 @@ void Cohort::reject_failures(View<const Status> statuses, std::string_view conte
 }
 
 void Cohort::recount() {
-  Array<double> counted(rows());
-  Array<Index> trained(rows());
-  Index usable = 0;
-  for (Index row = 0; row < rows(); ++row) {
-    counted[row] = standings[row] == Standing::training ? 1 : 0;
-    if (standings[row] == Standing::training) trained[usable++] = row;
-  }
+  const auto trains = [&](Index row) { return standings[row] == Standing::training; };
+  const Array<Index> trained = find_all(executor.workers(), rows(), trains);
   const int sizes = options.clustering.clusters;
-  if (usable < least_faces(sizes)) refuse_too_few(population, usable, sizes, rejected);
-  weights = {executor, counted};
-  training = upload(executor, std::span(trained).first(usable));
+  if (std::ssize(trained) < least_faces(sizes)) refuse_too_few(population, std::ssize(trained), sizes, rejected);
+  training = upload(executor, trained);
+  if (std::ssize(trained) == rows()) {
+    weights = {executor, rows()};
+  } else {
+    Array<double> counted(rows());
+    for (Index row = 0; row < rows(); ++row) counted[row] = trains(row) ? 1 : 0;
+    weights = {executor, counted};
+  }
 }
 
 }  // namespace facewright

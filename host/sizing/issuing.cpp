@@ -3,11 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
 #include <numeric>
 
 #include "facewright/error.hpp"
 #include "host/geometry/shapes.hpp"
-#include "kernels/core/workers.hpp"
+#include "kernels/core/find_all.hpp"
 #include "kernels/math/preparation.hpp"
 
 namespace facewright {
@@ -79,11 +80,8 @@ Array<SizedFace> fit_faces(Cohort& cohort, const Trial& winner, const std::vecto
   const auto mismatches = download(executor, fit.mismatches);
   const auto max_gaps = download(executor, fit.max_gaps);
 
-  Array<Index> rows;
-  rows.reserve(cohort.rows());
-  for (Index row = 0; row < cohort.rows(); ++row) {
-    if (cohort.standings[row] != Standing::rejected) rows.push_back(row);
-  }
+  const Array<Index> rows = find_all(executor.workers(), cohort.rows(),
+                                     [&](Index row) { return cohort.standings[row] != Standing::rejected; });
   Array<SizedFace> faces(rows.size());
   executor.workers().for_ranges(std::ssize(rows), 4096, [&](Index first, Index last) {
     for (Index i = first; i < last; ++i) {
@@ -102,6 +100,14 @@ Array<SizedFace> fit_faces(Cohort& cohort, const Trial& winner, const std::vecto
     }
   });
   return faces;
+}
+
+void count_faces(const Workers& workers, Sizing& sizing) {
+  workers.for_ranges(std::ssize(sizing.faces), 16'384, [&](Index first, Index last) {
+    std::vector<Index> counts(sizing.sizes.size());
+    for (Index i = first; i < last; ++i) ++counts[sizing.faces[i].size];
+    for (std::size_t k = 0; k < counts.size(); ++k) std::atomic_ref(sizing.sizes[k].count) += counts[k];
+  });
 }
 
 }  // namespace
@@ -144,7 +150,7 @@ void issue_sizes(Cohort& cohort, Trial winner, Sizing& sizing) {
   reorder_columns(cohort.executor.workers(), sizing.memberships, cluster_of_size);
 
   sizing.faces = fit_faces(cohort, winner, lines, size_of_cluster, sizing.memberships);
-  for (const SizedFace& face : sizing.faces) ++sizing.sizes[face.size].count;
+  count_faces(cohort.executor.workers(), sizing);
   for (Size& size : sizing.sizes) {
     size.tariff_percent = 100 * static_cast<double>(size.count) / static_cast<double>(sizing.faces.size());
   }

@@ -2,39 +2,30 @@
 
 #include <fmt/format.h>
 
+#include "kernels/core/find_all.hpp"
+
 namespace facewright {
 namespace {
 
 constexpr double least_safety_factor = 1.2;
 
-struct Finding {
-  std::string_view what;
-  Index count = 0;
-  Index example = 0;
-
-  void count_if(bool found, Index face) {
-    if (found && count++ == 0) example = face;
-  }
-};
-
-void note_faces(const Population& population, Sizing& sizing) {
-  Finding slips{"stylus slips were removed"};
-  Finding overshoots{"the trace ran past its start, and was cut"};
-  Finding coarse{"the trace was too coarse to average, and was filled in by a spline"};
-  Finding swapped{"right and left were reversed, and the labels were swapped; for a mirror image, give --mirror"};
-  Finding outliers{"too unlike the rest to have a say in the sizes, but given one"};
-  for (const SizedFace& face : sizing.faces) {
-    slips.count_if(face.repairs.slips > 0, face.face);
-    overshoots.count_if(face.repairs.overshoot > 0, face.face);
-    coarse.count_if(face.repairs.coarse, face.face);
-    swapped.count_if(face.repairs.sides_swapped, face.face);
-    outliers.count_if(face.outlier, face.face);
-  }
-  for (const Finding& finding : {slips, overshoots, coarse, swapped, outliers}) {
-    if (finding.count == 0) continue;
-    const std::string others = finding.count > 1 ? fmt::format(" and {} more", finding.count - 1) : "";
-    sizing.notes.push_back(fmt::format("face {}{}: {}", population.faces[finding.example].id, others, finding.what));
-  }
+void note_faces(const Cohort& cohort, Sizing& sizing) {
+  const auto note = [&](std::string_view what, auto applies) {
+    const Array<Index> found = kernels::find_all(cohort.executor.workers(), std::ssize(sizing.faces),
+                                                 [&](Index i) { return applies(sizing.faces[i]); });
+    if (found.empty()) return;
+    const std::string& example = cohort.population.faces[sizing.faces[found[0]].face].id;
+    const std::string others = found.size() > 1 ? fmt::format(" and {} more", found.size() - 1) : "";
+    sizing.notes.push_back(fmt::format("face {}{}: {}", example, others, what));
+  };
+  note("stylus slips were removed", [](const SizedFace& face) { return face.repairs.slips > 0; });
+  note("the trace ran past its start, and was cut", [](const SizedFace& face) { return face.repairs.overshoot > 0; });
+  note("the trace was too coarse to average, and was filled in by a spline",
+       [](const SizedFace& face) { return face.repairs.coarse; });
+  note("right and left were reversed, and the labels were swapped; for a mirror image, give --mirror",
+       [](const SizedFace& face) { return face.repairs.sides_swapped; });
+  note("too unlike the rest to have a say in the sizes, but given one",
+       [](const SizedFace& face) { return face.outlier; });
 }
 
 /// A few faces with extreme features can capture a centre of their own.
@@ -56,7 +47,7 @@ void add_notes(const Cohort& cohort, Sizing& sizing) {
         fmt::format("the faces have {} delineators, not {}, so the first traced point was taken as the bridge",
                     delineators, standard_delineators));
   }
-  note_faces(cohort.population, sizing);
+  note_faces(cohort, sizing);
   note_rare_sizes(sizing);
   for (const Candidate& candidate : sizing.candidates) {
     if (!cohort.options.clustering.fuzziness && candidate.clustering.fuzziness < usual_fuzziness) {
