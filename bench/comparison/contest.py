@@ -1,5 +1,6 @@
 """Timing, and the choice of the fastest peer."""
 
+import math
 import statistics
 import time
 from collections.abc import Callable, Iterable
@@ -14,6 +15,8 @@ from comparison.records import Check, Line
 # A run this long needs no warm-up, and is not repeated.
 LONG_RUN_SECONDS = 20
 HEAT_REPEATS = 2
+# A setting leaves its heat when its warm-up takes this many times as long as the best so far.
+HOPELESS = 2
 
 
 class SelfTimed(NamedTuple):
@@ -30,6 +33,7 @@ class Contender:
     read: Callable[[Any], Any] = lambda result: result  # Turns what a run returns into what is compared; not timed
     setting: str = ""
     share: float = 1  # Of the work. Its time is scaled up, so the cost must be linear
+    starts_warm: bool = False  # Whether its first run is a fair guide. On a GPU that also loads kernels and allocates
 
     def __str__(self) -> str:
         return f"{self.name}, {self.setting}" if self.setting else self.name
@@ -57,11 +61,11 @@ def timed(run: Callable[[], Any]) -> SelfTimed:
     return result if isinstance(result, SelfTimed) else SelfTimed(time.perf_counter() - start, result)
 
 
-def measure(contender: Contender, repeats: int) -> Timing:
-    """The median of the runs that follow a warm-up."""
+def measure(contender: Contender, repeats: int, patience: float = math.inf) -> Timing:
+    """The median of the runs that follow a warm-up, unless that takes longer than the patience."""
     seconds, result = timed(contender.run)
     times = [seconds]
-    if seconds < LONG_RUN_SECONDS:
+    if seconds < min(LONG_RUN_SECONDS, patience * contender.share):
         times.clear()
         for _ in range(repeats):
             del result
@@ -79,19 +83,22 @@ def race(peers: Iterable[Contender], repeats: int, qualifies: Callable[[Any], bo
         settings.setdefault(peer.name, []).append(peer)
     standings = Standings()
 
-    def finishers(entrants: list[Contender], runs: int) -> list[Timing]:
-        timings = []
+    def finishers(entrants: list[Contender], *, heat: bool) -> list[Timing]:
+        timings: list[Timing] = []
         for entrant in entrants:
+            best = min((timing.seconds for timing in timings if heat and entrant.starts_warm), default=math.inf)
             try:
-                timings.append(measure(entrant, runs))
+                timing = measure(entrant, HEAT_REPEATS if heat else repeats, HOPELESS * best)
             except Exception as error:  # Whatever a third party's library raises
                 standings.notes.append(f"{entrant} did not run: {error!r:.120}")
-        return sorted((timing for timing in timings if qualifies(timing.result)), key=lambda timing: timing.seconds)
+            else:
+                timings += [timing] if qualifies(timing.result) else []
+        return sorted(timings, key=lambda timing: timing.seconds)
 
     finalists = []
     for entrants in settings.values():
-        finalists += entrants if len(entrants) == 1 else [t.contender for t in finishers(entrants, HEAT_REPEATS)[:1]]
-    standings.timings = finishers(finalists, repeats)
+        finalists += entrants if len(entrants) == 1 else [t.contender for t in finishers(entrants, heat=True)[:1]]
+    standings.timings = finishers(finalists, heat=False)
     return standings
 
 

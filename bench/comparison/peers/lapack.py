@@ -11,7 +11,7 @@ from comparison.bench import Bench
 from comparison.contest import Contender
 from comparison.native import Held, NativeError
 
-EIGEN_DRIVERS = ["syev", "syev unblocked", "syevd", "syevr"]
+EIGEN_DRIVERS = ["syevd", "syevr", "syev", "syev unblocked"]
 
 
 def _installed(bench: Bench) -> Iterator[tuple[Held, str]]:
@@ -33,4 +33,4 @@ def loops(
         for driver in drivers:
             for triangle in "LU":
                 loop = partial(run, driver=driver, triangle=triangle)
-                yield Contender(description, loop, read, f"{driver} {triangle}")
+                yield Contender(description, loop, read, f"{driver} {triangle}", starts_warm=True)

@@ -8,7 +8,7 @@ import numpy as np
 from comparison.bench import Bench
 from comparison.contest import Contender, judge, measure, race, timed
 from comparison.peers import kriging, lapack
-from comparison.peers.arrays import Array, ArrayLibrary
+from comparison.peers.arrays import Array, ArrayLibrary, numpy_library
 from comparison.peers.on_device import device_contender
 from comparison.point_sets import RANGES, Floats, PointSets
 from comparison.product import Executor
@@ -29,9 +29,19 @@ def _ours(executor: Executor, sets: PointSets) -> Contender:
     return cases.our_entry(executor, "energy", sets, {"packed": packed}, partial(_read, sets))
 
 
-def _work(sets: PointSets) -> Work:
+def _work(sets: PointSets, share_of_dense: float = 1) -> Work:
     n = sets.sizes.astype(float)
-    return Work((n**3 + 15 * n**2).sum(), 8 * (3 * n + packed_size(n)).sum())
+    return Work((share_of_dense * n**3 + 15 * n**2).sum(), 8 * (3 * n + packed_size(n)).sum())
+
+
+def _share_of_dense(sets: PointSets) -> float:
+    """What is left of the n³ operations when the zeros of the Cholesky factor are passed over, as on the CPU."""
+    operations = 0
+    for points, n in zip(sets.points, sets.sizes, strict=True):
+        (matrix,), _ = kriging.correlations(numpy_library(), points[None, :n], RANGES)
+        below = np.count_nonzero(np.linalg.cholesky(matrix), axis=0) - 1
+        operations += (below * below + 2 * below * np.arange(n, 0, -1)).sum()
+    return float(operations / (sets.sizes**3).sum())
 
 
 def _lapack_peers(bench: Bench, sets: PointSets) -> Iterator[Contender]:
@@ -44,9 +54,10 @@ def on_cpu(bench: Bench) -> Iterator[Line]:
     for size in bench.settings.sizes or cases.CPU_SIZES:
         sets = bench.faces.sparsed(size, bench.count(cases.faces_for(size, 4096 * bench.settings.threads, 2)))
         peers = race(_lapack_peers(bench, sets), bench.settings.repeats)
+        work = _work(sets, _share_of_dense(sets.last(cases.COMPARED_FACES)))
         for cpu in bench.cpus:
             target = cases.cpu_target(size, 6 if cpu.machine == "avx512" else 3)
-            line = Line(f"energy, n={size}, {sets.count:,} faces", cpu.machine, target_ratio=target, work=_work(sets))
+            line = Line(f"energy, n={size}, {sets.count:,} faces", cpu.machine, target_ratio=target, work=work)
             yield judge(line, measure(_ours(cpu, sets), bench.settings.repeats), peers, cases.agreement)
 
 

@@ -21,8 +21,8 @@ COMPONENTS = 5
 ACCURACY = 1e-6
 
 SOLVERS: dict[str, dict[str, Any]] = {
-    "covariance_eigh": {"svd_solver": "covariance_eigh"},
     **{f"arpack to {tol:g}": {"svd_solver": "arpack", "tol": tol} for tol in (1e-2, 1e-3, 1e-4, 0.0)},
+    "covariance_eigh": {"svd_solver": "covariance_eigh"},
     **{
         f"randomized, {steps} steps": {"svd_solver": "randomized", "iterated_power": steps}
         for steps in (2, 4, 6, 8, 12, 20)
@@ -43,7 +43,7 @@ def on_cpu(bench: Bench) -> Iterator[Line]:
     table = kriging.energy_matrices(numpy_library(), sets.points, sets.sills, RANGES).copy(order="C")
     exact = _with_scikit_learn(table, svd_solver="covariance_eigh")
     solvers = [
-        Contender("scikit-learn", partial(_with_scikit_learn, table, **solver), setting=name)
+        Contender("scikit-learn", partial(_with_scikit_learn, table, **solver), setting=name, starts_warm=True)
         for name, solver in SOLVERS.items()
     ]
     with threadpool_limits(bench.settings.threads):

@@ -2,7 +2,7 @@
 //
 // The spherical model vanishes beyond its range, so most of the system is zero, and along a seal line it stays so
 // during elimination. A block LDLᵀ factorisation followed by Takahashi's recurrence for the inverse touches only the
-// rows that are coupled to each block: a third of the dense work on a sparsed face, and a fifth on an unsparsed one.
+// rows that are coupled to each block: two fifths of the dense work at 53 points, and a quarter at 141.
 #include "kernels/cpu/simd/schedules.hpp"
 #include "kernels/cpu/simd/set_pack.hpp"
 #include "kernels/math/sweep.hpp"
