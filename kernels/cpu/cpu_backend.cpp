@@ -77,7 +77,8 @@ class CpuBackend final : public Backend {
     return fmt::format("{}, {} thread{}", name(instructions_), threads, threads == 1 ? "" : "s");
   }
   std::size_t working_memory() const override { return working_memory_; }
-  Index chunk_faces() const override { return Index{512} * std::max(4, workers().threads()); }
+  // Few enough that their energy matrices are still in the cache when they are read again.
+  Index chunk_faces() const override { return Index{512} * workers().threads(); }
   Traffic traffic() const override { return {}; }
 
   void* allocate(std::size_t bytes) override { return detail::allocate_host(bytes); }

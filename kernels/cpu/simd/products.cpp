@@ -36,8 +36,11 @@ void multiply_tile(const Product& product, Index row, Index column) {
   const Index width = Whole ? Parts * lanes : product.columns - column;
   const double* a = product.a + row * product.a_row_stride;
   const double* b = product.b + column;
+  const double* const next_rows = a + Rows * product.a_row_stride;
   Pack tile[Rows][Parts] = {};
   for (Index k = 0; k < product.depth; ++k, a += product.a_depth_stride, b += product.b_stride) {
+    // A tile's rows of a table come from memory much faster as one stream, a tile ahead, than side by side.
+    __builtin_prefetch(next_rows + Rows * k, 0, 2);
     Pack right[Parts];
     FW_UNROLL
     for (int part = 0; part < Parts; ++part) {
