@@ -64,6 +64,17 @@ TEST_P(KarhunenLoeve, ConvergesOnAFlatSpectrum) {
   expect_full_decomposition(executor(), mixture(200, 130, 400, 1), 5, 5);
 }
 
+// The first rows are the first guesses. Here they span all that varies but the last column, which varies most.
+TEST_P(KarhunenLoeve, FindsAnAxisThatTheFirstRowsLack) {
+  Matrix table = mixture(40, 30, 8, 0.8, 0);
+  for (Index i = 0; i < table.rows; ++i) table(i, 29) = 0;
+  for (const Index i : {38, 39}) {
+    std::ranges::fill(table.row(i), 0);
+    table(i, 29) = i == 38 ? 100 : -100;
+  }
+  expect_full_decomposition(executor(), table, 3, 3);
+}
+
 TEST_P(KarhunenLoeve, IsNotUpsetByAFarMean) {
   expect_full_decomposition(executor(), mixture(90, 60, 60, 0.8, 1e5), 5, 5);
 }

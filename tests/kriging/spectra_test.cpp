@@ -1,3 +1,4 @@
+#include <cmath>
 #include <numeric>
 
 #include "tests/support/backends.hpp"
@@ -106,6 +107,20 @@ TEST_P(Spectrum, SeparatesTheRepeatedEigenvaluesOfASquareGrid) {
     for (int column = 0; column < 7; ++column) grid.points.push_back({10.0 * row, 10.0 * column, 0});
   }
   Solved(executor(), {.sets = {grid}, .ranges = {25, 25}}).expect_all_literal();
+}
+
+// The gaps between paired eigenvalues sweep across the one at which the CPU changes its method.
+TEST_P(Spectrum, SeparatesNearlyRepeatedEigenvalues) {
+  Dice dice(12);
+  Batch batch{.ranges = {25, 25}};
+  for (int digits = 1; digits <= 13; ++digits) {
+    const auto shaken = [&](int place) { return 10.0 * place + std::pow(0.1, digits) * dice.normal(); };
+    PointSet& grid = batch.sets.emplace_back();
+    for (int row = 0; row < 5; ++row) {
+      for (int column = 0; column < 5; ++column) grid.points.push_back({shaken(row), shaken(column), 0});
+    }
+  }
+  Solved(executor(), batch).expect_all_literal();
 }
 
 TEST_P(Spectrum, GivesABadSetItsStatusAndZerosAndSparesTheRest) {
