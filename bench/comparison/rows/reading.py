@@ -1,5 +1,7 @@
 """A large population CSV, from the page cache into memory."""
 
+import math
+import tempfile
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -43,16 +45,33 @@ def _peers(file: Path) -> Iterator[Contender]:
         yield Contender("pyarrow", run, _sum_of_squares, f"{megabytes} MiB blocks")
 
 
-def on_cpu(bench: Bench) -> Iterator[Line]:
-    thousands = round(FILE_BYTES / bench.faces.file(1000).stat().st_size)
-    file, cpu = bench.faces.file(bench.count(1000 * thousands)), bench.widest_cpu
+def _write_large_file(bench: Bench, file: Path) -> None:
+    """The same thousand faces under new IDs, since drawing them all would take minutes. No reader gains by that."""
+    header, *rows = bench.faces.file(1000).read_bytes().splitlines(keepends=True)
+    bytes_per_face = (sum(map(len, rows)) + 2 * len(rows)) / 1000
+    with file.open("wb") as output:
+        output.write(header)
+        for thousand in range(math.ceil(bench.count(round(FILE_BYTES / bytes_per_face)) / 1000)):
+            prefix = b"%02d" % thousand
+            output.write(prefix + prefix.join(rows))
+
+
+def _compare(bench: Bench, file: Path) -> Line:
+    cpu = bench.widest_cpu
     pyarrow.set_cpu_count(bench.settings.threads)
     read = partial(cpu.hold, "read", file=str(file))
     ours = Contender("Facewright", read, lambda population: cpu("sum_of_squares", population=population))
     size = file.stat().st_size
-    yield judge(
+    return judge(
         Line(f"reading a CSV of {size / 1e6:.0f} MB", cpu.machine, target_ratio=1, work=Work(bytes=size)),
         measure(ours, bench.settings.repeats),
         race(_peers(file), bench.settings.repeats),
         lambda ours, theirs: [Check(difference(ours, theirs), 1e-10)],
     )
+
+
+def on_cpu(bench: Bench) -> Iterator[Line]:
+    with tempfile.TemporaryDirectory(dir=bench.settings.scratch) as folder:
+        file = Path(folder, "population.csv")
+        _write_large_file(bench, file)
+        yield _compare(bench, file)
