@@ -78,6 +78,14 @@ void rotate_back(RotationLog<double> log, int rotations, int order, Modes axis, 
   }
 }
 
+void write_modes(const Modes* entries, int points, int modes, double* vectors, Index stride) {
+  for (int part = 0; part * lanes < modes; ++part) {
+    double* rows[lanes];
+    for (int lane = 0; lane < lanes; ++lane) rows[lane] = vectors + lesser(part * lanes + lane, modes - 1) * stride;
+    lanes_to_rows(rows, points, [&](int i) FW_INLINE_LAMBDA { return to_pack(entries[i].parts[part]); });
+  }
+}
+
 double dot_rows(const double* a, const double* b, int length) {
   Pack sums[2] = {};
   int i = 0;
@@ -132,26 +140,20 @@ Status find_eigenvectors(const ReducedSet& set, const EigenvectorSpace& space, d
 
   Modes* const entries = space.entries + set.padding;
   for (int first = 0; first < order; first += modes_at_once) {
-    // Lanes past the end repeat the last mode.
-    const auto mode = [&](int lane) { return lesser(first + lane, order - 1); };
     Modes wanted = 0.0;
     for (int lane = 0; lane < modes_at_once; ++lane) {
-      wanted.set_lane(lane, has_ties ? space.axes[mode(lane)] : eigenvalues[mode(lane)]);
+      const int mode = lesser(first + lane, order - 1);  // Lanes past the end repeat the last
+      wanted.set_lane(lane, has_ties ? space.axes[mode] : eigenvalues[mode]);
     }
     for (int i = 0; i < Reflections::groups(set.count) * group; ++i) space.entries[i] = 0.0;
     if (has_ties) {
       rotate_back(space.log, rotations, order, wanted, entries);
     } else {
-      for (int round = 0; round < 2; ++round) {
-        wanted = twisted_eigenvector(space.diagonal, space.off_diagonal, order, wanted, entries, space.scratch);
-      }
+      wanted = twisted_eigenvector(space.diagonal, space.off_diagonal, order, wanted, entries, space.scratch);
+      twisted_eigenvector(space.diagonal, space.off_diagonal, order, wanted, entries, space.scratch);
     }
     reflect_back(set, space.overlaps, space.entries);
-    for (int part = 0; part < Modes::registers && first + part * lanes < order; ++part) {
-      double* rows[lanes];
-      for (int lane = 0; lane < lanes; ++lane) rows[lane] = vectors + mode(part * lanes + lane) * stride;
-      lanes_to_rows(rows, points, [&](int i) FW_INLINE_LAMBDA { return to_pack(entries[i].parts[part]); });
-    }
+    write_modes(entries, points, lesser(modes_at_once, order - first), vectors + first * stride, stride);
   }
 
   for (int k = 1, nearby = 0; k < order && !has_ties; ++k) {
