@@ -37,6 +37,7 @@ struct Draft {
 };
 
 inline constexpr double repeat_distance = 0.5;
+inline constexpr int longest_slip = 3;  ///< In points
 
 FW_INLINE void drop_closing_point(Loop& loop) {
   if (loop.step(loop.count - 1) < repeat_distance) --loop.count;
@@ -63,6 +64,21 @@ FW_INLINE int points_in_first_lap(const Team& team, Loop loop) {
     }
   }
   return least(team, lap);
+}
+
+/// A slip on the very first points hides the end of the lap, and the overshoot hides the slip. The lap is then counted
+/// from just after them, and their second tracing takes their place.
+template <class Team>
+FW_INLINE int settle_first_lap(const Team& team, Loop loop) {
+  for (int skipped = 0; skipped <= longest_slip; ++skipped) {
+    const int lap = points_in_first_lap(team, {loop.points + skipped, loop.count - skipped});
+    if (lap + skipped == loop.count) continue;
+    team.sync();
+    FW_SHARE(team, i, skipped) loop.points[i] = loop.points[lap + i];
+    team.sync();
+    return lap;
+  }
+  return loop.count;
 }
 
 template <class Team>
@@ -116,14 +132,13 @@ FW_INLINE bool is_slip(const Draft& draft, int first, int run, double jump) {
 
 template <class Team>
 FW_INLINE int drop_slips(const Team& team, Draft& draft) {
-  constexpr int longest_run = 3;
   const double jump = 1.5 * draft.mean_step();
   const Loop loop = draft.loop;
   FW_SHARE(team, i, loop.count) {
     bool slipped = false;
-    for (int first = i - longest_run + 1; first <= i; ++first) {
+    for (int first = i - longest_slip + 1; first <= i; ++first) {
       if (draft.steps[loop.wrap(first - 1)] <= jump) continue;
-      for (int run = i - first + 1; run <= longest_run; ++run) slipped = slipped || is_slip(draft, first, run, jump);
+      for (int run = i - first + 1; run <= longest_slip; ++run) slipped = slipped || is_slip(draft, first, run, jump);
     }
     draft.flags[i] = slipped ? 1 : 0;
   }
@@ -179,7 +194,7 @@ template <class Team>
 FW_ROUTINE Status clean(const Team& team, Draft& draft, Preparation& report) {
   Repairs& repairs = report.repairs;
   while (drop_repeats_and_slips(team, draft, repairs)) {
-    const int lap = repairs.overshoot > 0 ? draft.loop.count : points_in_first_lap(team, draft.loop);
+    const int lap = repairs.overshoot > 0 ? draft.loop.count : settle_first_lap(team, draft.loop);
     if (lap == draft.loop.count) return check_loop(team, draft, report);
     repairs.overshoot = draft.loop.count - lap;
     draft.loop.count = lap;

@@ -67,11 +67,11 @@ FW_INLINE void add_fuzzy_rows(Load load, int any_dimensions, const double* centr
   Value total[rows] = {};
   Value nearest[rows];
   FW_UNROLL
-  for (int r = 0; r < rows; ++r) nearest[r] = Fixed > 0 ? 1 : infinity;
+  for (Value& least_distance : nearest) least_distance = Fixed > 0 ? 1 : infinity;
   for (int k = 0; k < clusters; ++k) {
     Value distance[rows];
     FW_UNROLL
-    for (int r = 0; r < rows; ++r) distance[r] = settings.least_square;
+    for (Value& squares : distance) squares = settings.least_square;
     each_dimension([&](int j, auto x) FW_INLINE_LAMBDA {
       const Value centre = centres[k * dimensions + j];
       FW_UNROLL

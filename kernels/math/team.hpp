@@ -29,6 +29,7 @@ struct Serial {
 };
 
 /// Loops `index` over this thread's share of [0, count).
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `index` is a name that the loop declares
 #define FW_SHARE(team, index, count) for (int index = (team).rank(); (index) < (count); (index) += (team).size())
 
 template <class Team, class Value>

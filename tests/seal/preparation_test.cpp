@@ -228,6 +228,22 @@ TEST_P(Preparing, FindsTheEndOfTheLapDespiteASlipAtTheStartOrTheJoin) {
   }
 }
 
+TEST_P(Preparing, FindsALongOvershootDespiteASlipOnTheFirstPoint) {
+  const SealArea clean = face_0002();
+  const std::vector<Point> expected = inspect(cpu(), clean).sparsed.seal;
+  for (const int extra : {3, 6, 12, 30}) {
+    for (const Point by :
+         {Point{0, 0, 10}, Point{0, 0, -12}, Point{9, 0, 0}, Point{-9, 0, 0}, Point{0, 9, 0}, Point{0, -9, 0}}) {
+      SealArea area = clean;
+      for (int i = 1; i <= extra; ++i)
+        area.seal.push_back({clean.seal[i].x, clean.seal[i].y + 0.3, clean.seal[i].z - 0.6});
+      area.seal[0] = {clean.seal[0].x + by.x, clean.seal[0].y + by.y, clean.seal[0].z + by.z};
+      EXPECT_LT(rms_distance(umeyama_aligned(inspect(executor(), area).sparsed.seal, expected), expected), 0.3)
+          << extra << " points over, with a slip of " << by.x << ", " << by.y << ", " << by.z;
+    }
+  }
+}
+
 TEST_P(Preparing, SparsesAtEvenStepsOfArcLength) {
   for (const int count : {4, 39, 64}) {
     const Inspection found = inspect(executor(), face_0002(), {.points = count});
