@@ -26,6 +26,7 @@ find_package(CLI11 REQUIRED)
 
 include(GNUInstallDirs)
 include(cmake/CompileOptions.cmake)
+include(cmake/UnityBuild.cmake)
 
 file(GLOB sources CONFIGURE_DEPENDS kernels/core/*.cpp kernels/cpu/*.cpp kernels/select/*.cpp host/*/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/host/cli/[^/]*$")
@@ -43,6 +44,8 @@ add_executable(facewright-cli ${command_sources})
 set_target_properties(facewright-cli PROPERTIES OUTPUT_NAME facewright)
 target_link_libraries(facewright-cli PRIVATE facewright facewright-internal CLI11::CLI11)
 install(TARGETS facewright-cli)
+
+facewright_group_by_folder(facewright facewright-cli)
 
 if(FACEWRIGHT_TESTS)
   enable_testing()

@@ -17,6 +17,8 @@ target_link_libraries(facewright-bridge PRIVATE facewright facewright-internal f
 # Python may hold other copies of CUDA's runtime and of fmt: neither side may bind to the other's.
 target_link_options(facewright-bridge PRIVATE LINKER:--exclude-libs,ALL)
 
+facewright_group_by_folder(facewright-lapack-loops facewright-bridge)
+
 add_custom_target(facewright-compare)
 add_dependencies(facewright-compare facewright-bridge facewright-cli)
 

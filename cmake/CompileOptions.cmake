@@ -1,7 +1,7 @@
 # What every target of this project is built with, and its users are not.
 add_library(facewright-internal INTERFACE)
 target_include_directories(facewright-internal INTERFACE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(facewright-internal INTERFACE fmt::fmt-header-only Eigen3::Eigen)
+target_link_libraries(facewright-internal INTERFACE fmt::fmt Eigen3::Eigen)
 
 # Designated initialisers leave optional fields out on purpose. Without errno, a square root is one instruction.
 set(options -Wall -Wextra -Wno-missing-field-initializers -fno-math-errno -ffp-contract=fast -fno-semantic-interposition)
@@ -9,7 +9,7 @@ if(FACEWRIGHT_WERROR)
   list(APPEND options -Werror)
 endif()
 if(FACEWRIGHT_SANITIZE)
-  list(APPEND options -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer -O1 -g1)
+  list(APPEND options -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer -Og -g1)
   target_link_options(facewright-internal INTERFACE -fsanitize=address,undefined)
 endif()
 target_compile_options(facewright-internal INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${options}>")

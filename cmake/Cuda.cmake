@@ -36,5 +36,6 @@ target_compile_options(facewright-nvidia PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${o
 target_compile_definitions(facewright-nvidia PRIVATE FW_TARGET=nvidia
                                                      FACEWRIGHT_CUDA_LIBRARIES="${CUDAToolkit_LIBRARY_DIR}")
 target_link_libraries(facewright-nvidia PRIVATE facewright-internal CUDA::toolkit)
+facewright_group_by_folder(facewright-nvidia)
 target_sources(facewright PRIVATE $<TARGET_OBJECTS:facewright-nvidia>)
 target_link_libraries(facewright PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})

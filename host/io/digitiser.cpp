@@ -12,11 +12,11 @@
 namespace facewright::io {
 namespace {
 
-constexpr std::array<Column, 3> columns = {{{"x"}, {"y"}, {"z"}}};
+constexpr std::array<Column, 3> trace_columns = {{{"x"}, {"y"}, {"z"}}};
 
 /// The block's one stretch takes every point up to the first bad row.
 void read_points(const std::filesystem::path& path, const ReadOptions& options, TraceBlock& block) {
-  const Table table(path, columns, Table::Header::optional);
+  const Table table(path, trace_columns, Table::Header::optional);
   const PointColumns coordinates(table, options);
   Stretch& stretch = block.stretches.front();
   static_cast<TableBlock&>(block) = table.scan_whole([&](Rows& rows) {

@@ -37,13 +37,13 @@ void write_variograms(const Workload& work, const InspectOutcome& outcome, io::O
   });
 }
 
-void write_eigenvalues(const Workload& work, const InspectOutcome& outcome, io::OutputFile file) {
+void write_modes(const Workload& work, const InspectOutcome& outcome, io::OutputFile file) {
   const std::vector<double>& values = outcome.inspection.eigenvalues;
   io::write_csv(work.executor, std::move(file), "mode,eigenvalue", std::ssize(values),
                 [&](Index row, io::CsvText& csv) { csv.row(row + 1, values[row]); });
 }
 
-void write_rejected(const Workload& work, const InspectOutcome& outcome, io::OutputFile file) {
+void write_set_aside(const Workload& work, const InspectOutcome& outcome, io::OutputFile file) {
   io::write_rejection_table(work.executor, std::move(file), outcome.rejected);
 }
 
@@ -55,8 +55,8 @@ std::vector<ResultFile<InspectOutcome>> inspection_tables() {
           {"sparsed.csv", write_step<&Inspection::sparsed>},
           {"residuals.csv", write_residuals},
           {"variogram.csv", write_variograms},
-          {"eigenvalues.csv", write_eigenvalues},
-          {"rejected.csv", write_rejected}};
+          {"eigenvalues.csv", write_modes},
+          {"rejected.csv", write_set_aside}};
 }
 
 }  // namespace facewright::jobs

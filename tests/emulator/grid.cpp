@@ -46,6 +46,9 @@ struct Thread {
   unsigned exchanges = 0;
   /// Two, because a lane may give its next value before the others have taken its last.
   std::array<std::uint64_t, 2> given{};
+
+  /// A fault abandons the fibers that still wait. They own nothing, and AddressSanitizer cannot follow their unwinding.
+  ~Thread() { std::construct_at(&other); }
 };
 
 constinit thread_local Thread* threads = nullptr;

@@ -41,7 +41,9 @@ class BackendTest : public testing::TestWithParam<BackendEntry> {
 }  // namespace facewright::test
 
 /// Declares a suite for TEST_P.
+// NOLINTBEGIN(bugprone-macro-parentheses): a class's name takes none
 #define FW_BACKEND_SUITE(Suite)                                                                    \
   class Suite : public ::facewright::test::BackendTest {};                                         \
   INSTANTIATE_TEST_SUITE_P(Backends, Suite, testing::ValuesIn(::facewright::test::all_backends()), \
                            testing::PrintToStringParamName())
+// NOLINTEND(bugprone-macro-parentheses)

@@ -8,7 +8,7 @@
 namespace facewright::kernels::inline FW_TARGET {
 namespace {
 
-constexpr Index block_rows = 4096;
+constexpr Index fuzzy_block_rows = 4096;
 
 template <int Fixed>
 void sum_block(const FuzzyData data, const FuzzySettings settings, const double* __restrict centres, Index block,
@@ -16,8 +16,8 @@ void sum_block(const FuzzyData data, const FuzzySettings settings, const double*
   const int count = fuzzy_sum_count(settings.clusters, data.dimensions);
   Pack* const sums = scratch;
   for (int i = 0; i < count; ++i) sums[i] = 0.0;
-  const Index last = lesser((block + 1) * block_rows, data.rows);
-  for (Index first = block * block_rows; first < last; first += Index{fuzzy_rows_at_once} * lanes) {
+  const Index last = lesser((block + 1) * fuzzy_block_rows, data.rows);
+  for (Index first = block * fuzzy_block_rows; first < last; first += Index{fuzzy_rows_at_once} * lanes) {
     const auto column = [&](int r, int j)
                             FW_INLINE_LAMBDA { return load(data.columns + j * data.rows + first + Index{r} * lanes); };
     add_fuzzy_rows<Fixed, Pack>(column, data.dimensions, centres, settings, scratch + count, sums);
@@ -30,7 +30,7 @@ void converge(const Workers& workers, const FuzzyTask& task, Index restart) {
   const int dimensions = task.data.dimensions;
   const int clusters = task.settings.clusters;
   const Index count = fuzzy_sum_count(clusters, dimensions);
-  const Index blocks = divide_up(task.data.rows, block_rows);
+  const Index blocks = divide_up(task.data.rows, fuzzy_block_rows);
   const Scratch<double> sums(blocks * count), settled(Index{clusters} * dimensions);
   double* const centres = task.centres + restart * clusters * dimensions;
 
