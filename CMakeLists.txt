@@ -23,6 +23,7 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(FastFloat REQUIRED)
 find_package(CLI11 REQUIRED)
+find_package(pugixml REQUIRED)
 
 include(GNUInstallDirs)
 include(cmake/CompileOptions.cmake)
@@ -33,7 +34,8 @@ list(FILTER sources EXCLUDE REGEX "/host/cli/[^/]*$")
 add_library(facewright STATIC ${sources})
 target_include_directories(facewright PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(facewright PRIVATE FACEWRIGHT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(facewright PRIVATE facewright-internal TBB::tbb nlohmann_json::nlohmann_json FastFloat::fast_float)
+target_link_libraries(facewright PRIVATE facewright-internal TBB::tbb nlohmann_json::nlohmann_json FastFloat::fast_float
+                                         pugixml::pugixml)
 
 include(cmake/InstructionSets.cmake)
 include(cmake/Cuda.cmake)

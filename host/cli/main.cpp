@@ -44,6 +44,10 @@ Answer run(Request request) {
     case Command::synth:
       return {run_synth(job.output, request.synthesis, job.execution),
               fmt::format("{} simulated faces are in {}\n", request.synthesis.count, job.output.string())};
+    case Command::info: {
+      const InfoOutcome outcome = run_info(job.population, job.execution);
+      return {outcome, outcome.text};
+    }
     case Command::devices: break;
   }
   const std::vector<DeviceReport> devices = probe_devices();

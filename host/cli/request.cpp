@@ -163,6 +163,13 @@ void define_synth(CLI::App& app, Request& request) {
   add_execution(app, request.job.execution);
 }
 
+void define_info(CLI::App& app, Request& request) {
+  app.add_option("FILE", request.job.population, "A mesh, a file of landmarks, or a table of seal areas")
+      ->required()
+      ->option_text(" ");
+  add_whole_number(app, "--threads", request.job.execution.threads, "CPU threads; 0 means every core");
+}
+
 }  // namespace
 
 std::variant<Request, ExitStatus> parse_command_line(int argc, const char* const* argv) {
@@ -180,6 +187,7 @@ std::variant<Request, ExitStatus> parse_command_line(int argc, const char* const
   define_inspect(add_command(Command::inspect, "inspect", "Take one face through every step"), request);
   define_demo(add_command(Command::demo, "demo", "Size a simulated population"), request);
   define_synth(add_command(Command::synth, "synth", "Write a simulated population"), request);
+  define_info(add_command(Command::info, "info", "Say what a file holds"), request);
   add_command(Command::devices, "devices", "Say what hardware works");
   for (CLI::App* command : app.get_subcommands({})) add_reporting(*command, request);
 

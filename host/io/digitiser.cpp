@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <array>
-
 #include "facewright/error.hpp"
 #include "facewright/preparation.hpp"
 #include "host/io/point_columns.hpp"
@@ -12,11 +10,9 @@
 namespace facewright::io {
 namespace {
 
-constexpr std::array<Column, 3> trace_columns = {{{"x"}, {"y"}, {"z"}}};
-
 /// The block's one stretch takes every point up to the first bad row.
 void read_points(const std::filesystem::path& path, const ReadOptions& options, TraceBlock& block) {
-  const Table table(path, trace_columns, Table::Header::optional);
+  const Table table(path, xyz_columns, Table::Header::optional);
   const PointColumns coordinates(table, options);
   Stretch& stretch = block.stretches.front();
   static_cast<TableBlock&>(block) = table.scan_whole([&](Rows& rows) {

@@ -14,6 +14,14 @@ namespace facewright::io {
 
 std::error_code last_error() { return {errno, std::generic_category()}; }
 
+void refuse_file(const InputFile& file, std::string_view cause) {
+  throw InputError(fmt::format("{}: {}", file.name(), cause));
+}
+
+void refuse_line(const InputFile& file, Index line, std::string_view cause) {
+  throw InputError(fmt::format("{}, line {}: {}", file.name(), line, cause));
+}
+
 void fail_to_write(const std::filesystem::path& path, std::error_code cause) {
   throw OutputError(fmt::format("cannot write {}: {}", path.string(), cause.message()));
 }
@@ -37,6 +45,12 @@ void InputFile::read(Index offset, std::span<char> bytes) const {
     bytes = bytes.subspan(count);
     offset += count;
   }
+}
+
+std::string InputFile::text(Index most_bytes) const {
+  std::string bytes(std::min(size_, most_bytes), '\0');
+  read(0, bytes);
+  return bytes;
 }
 
 void InputFile::fail(std::string_view cause) const {

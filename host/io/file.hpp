@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <limits>
 #include <span>
 #include <string>
 #include <string_view>
@@ -41,6 +42,8 @@ class InputFile {
   const std::string& name() const { return name_; }
   Index size() const { return size_; }
   void read(Index offset, std::span<char> bytes) const;
+  /// Its first bytes, or all of it.
+  std::string text(Index most_bytes = std::numeric_limits<Index>::max()) const;
 
  private:
   [[noreturn]] void fail(std::string_view cause) const;
@@ -63,6 +66,10 @@ class OutputFile {
   std::filesystem::path destination_;
   Descriptor descriptor_;
 };
+
+/// Each throws InputError.
+[[noreturn]] void refuse_file(const InputFile& file, std::string_view cause);
+[[noreturn]] void refuse_line(const InputFile& file, Index line, std::string_view cause);
 
 /// Throws OutputError.
 [[noreturn]] void fail_to_write(const std::filesystem::path& path, std::error_code cause);

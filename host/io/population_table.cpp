@@ -5,6 +5,7 @@
 #include <array>
 #include <optional>
 
+#include "facewright/error.hpp"
 #include "host/io/point_columns.hpp"
 #include "host/io/spreadsheet.hpp"
 #include "host/io/text.hpp"
@@ -52,6 +53,12 @@ void parse_block(const Table& table, const PointColumns& coordinates, Rows& rows
 }
 
 }  // namespace
+
+bool is_population_table(const std::filesystem::path& path) try {
+  return Table(path, columns).has_header();
+} catch (const InputError&) {
+  return false;
+}
 
 void read_population_table(const kernels::Workers& workers, const std::filesystem::path& path, int file,
                            const ReadOptions& options, const TraceSink& sink) {

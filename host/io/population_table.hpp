@@ -10,6 +10,9 @@
 
 namespace facewright::io {
 
+/// Whether it has a header that names those columns.
+bool is_population_table(const std::filesystem::path& path);
+
 /// `file` is the path's place in Population::files.
 void read_population_table(const kernels::Workers& workers, const std::filesystem::path& path, int file,
                            const ReadOptions& options, const TraceSink& sink);

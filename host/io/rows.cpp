@@ -11,16 +11,6 @@ namespace {
 
 bool is_line_break(char c) { return c == '\n' || c == '\r'; }
 
-/// Fixed-width exports pad with NULs as well as with spaces.
-std::string_view trim_end(std::string_view text) {
-  while (!text.empty() && static_cast<unsigned char>(text.back()) <= ' ') text.remove_suffix(1);
-  return text;
-}
-
-std::string_view trim(std::string_view text) {
-  return trim_end(text.substr(std::min(text.find_first_not_of(" \t\r\n"), text.size())));
-}
-
 /// The first quote in [from, end) that is not doubled, or `end`.
 char* closing_quote(char* from, char* end) {
   char* quote = std::find(from, end, '"');
@@ -135,7 +125,7 @@ char* Rows::unquote(char* opening, std::string_view& field) {
     if (*c == '\n' || (*c == '\r' && c[1] != '\n')) ++lines_read_;
     *kept++ = *c;
   }
-  field = trim({opening + 1, kept});
+  field = trimmed({opening + 1, kept});
   return end;
 }
 

@@ -11,7 +11,13 @@ namespace facewright::io {
 
 Table::Table(const std::filesystem::path& path, std::span<const Column> wanted, Header header)
     : file_(path),
-      layout_(header == Header::required ? layout_from_header(file_, wanted) : layout_of_bare_numbers(file_, wanted)) {}
+      layout_(header == Header::optional ? layout_of_bare_numbers(file_, wanted)
+                                         : layout_from_header(file_, wanted, header == Header::preferred)) {}
+
+std::optional<std::size_t> Table::find(std::string_view name) const {
+  const auto found = std::ranges::find(layout_.header, name);
+  return found == layout_.header.end() ? std::nullopt : std::optional<std::size_t>(found - layout_.header.begin());
+}
 
 bool Table::has_text_beyond_header(const Rows& row) const {
   return !std::ranges::all_of(row.fields().subspan(layout_.header.size()), &std::string_view::empty);

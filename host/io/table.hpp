@@ -4,6 +4,7 @@
 #include <concepts>
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,7 +25,8 @@ class Table {
  public:
   static constexpr Index block_bytes = Index{1} << 19;
 
-  enum class Header { required, optional };
+  /// Where it is `optional`, spaces may separate all fields; where it is `preferred`, only if there is none.
+  enum class Header { required, preferred, optional };
 
   /// Throws InputError if the file cannot be read or lacks a wanted column.
   Table(const std::filesystem::path& path, std::span<const Column> wanted, Header header = Header::required);
@@ -32,6 +34,10 @@ class Table {
   /// Where the given one of the wanted columns stands in a row.
   std::size_t place(std::size_t wanted) const { return layout_.places[wanted]; }
   const std::string& column(std::size_t place) const { return layout_.header[place]; }
+  /// Where a column stands that may be absent.
+  std::optional<std::size_t> find(std::string_view name) const;
+  bool has_header() const { return layout_.has_header; }
+  Index lines_above_data() const { return layout_.lines_above_data; }
   const Dialect& dialect() const { return layout_.dialect; }
 
   /// Such a row's fields cannot be matched to columns.

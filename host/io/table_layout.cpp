@@ -72,9 +72,7 @@ char find_decimal_mark(const InputFile& file, const TableLayout& layout, std::sp
 /// Throws if the file's trouble is plainer than a missing header.
 void check_is_text(const InputFile& file, const Rows& head) {
   if (file.size() == 0) throw InputError(fmt::format("{} is empty", file.name()));
-  std::string start(std::min<Index>(file.size(), 256), '\0');
-  file.read(0, start);
-  if (start.find('\0') != std::string::npos) {
+  if (file.text(256).find('\0') != std::string::npos) {
     throw InputError(fmt::format("{} is not UTF-8 text; save it as \"CSV UTF-8\"", file.name()));
   }
   if (head.met_long_row()) refuse_long_row(file, head.line());
@@ -88,7 +86,7 @@ bool is_mostly_numbers(std::span<const std::string_view> fields) {
 
 }  // namespace
 
-TableLayout layout_from_header(const InputFile& file, std::span<const Column> wanted) {
+TableLayout layout_from_header(const InputFile& file, std::span<const Column> wanted, bool may_be_bare) {
   const std::vector<std::string_view> all = missing_columns({}, wanted);
   std::vector<std::string_view> fewest_missing = all;
   Index nearest_line = 0;
@@ -110,6 +108,7 @@ TableLayout layout_from_header(const InputFile& file, std::span<const Column> wa
     }
   }
   check_is_text(file, rows);
+  if (nearest_line == 0 && may_be_bare) return layout_of_bare_numbers(file, wanted);
   if (nearest_line == 0) {
     throw InputError(fmt::format("{} has no header that names the columns {}, between commas, semicolons or tabs",
                                  file.name(), fmt::join(all, ", ")));
@@ -127,7 +126,8 @@ TableLayout layout_of_bare_numbers(const InputFile& file, std::span<const Column
     rows.load(file, 0, head_bytes, layout.dialect);
     while (rows.next()) {
       if (is_mostly_numbers(rows.fields())) {
-        if (layout.header.size() != rows.fields().size()) layout.header.assign(names.begin(), names.end());
+        layout.has_header = layout.header.size() == rows.fields().size();
+        if (!layout.has_header) layout.header.assign(names.begin(), names.end());
         layout.places = find_places(file, layout.header, wanted);
         layout.dialect.decimal_mark = find_decimal_mark(file, layout, wanted);
         return layout;

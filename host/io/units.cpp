@@ -39,19 +39,24 @@ double breadth(std::span<const Point> seal) {
 
 double mm_per(Units units) { return unit(units).mm; }
 
+std::optional<Units> likely_units(double length, double usual_mm, double leeway) {
+  const auto misfit = [&](Units units) { return std::abs(std::log(length * mm_per(units) / usual_mm)); };
+  const Units likely = std::ranges::min({Units::mm, Units::cm, Units::m, Units::in}, {}, misfit);
+  return misfit(likely) < std::log(leeway) ? std::optional(likely) : std::nullopt;
+}
+
+std::string suggest_units(double mm, double usual_mm, Units assumed) {
+  const std::optional<Units> likely = likely_units(mm / mm_per(assumed), usual_mm, 2);
+  return likely ? fmt::format("the file seems to be in {0}, so give --units {0}", name(*likely))
+                : "no choice of --units explains that";
+}
+
 std::string describe_wrong_units(std::span<const Point> seal, Units assumed) {
   if (std::ssize(seal) < min_seal_points) return {};
   const double mm = breadth(seal);
   if (mm >= least_breadth && mm < impossible_breadth) return {};
-
-  const auto misfit = [&](const Unit& other) {
-    return std::abs(std::log(mm / mm_per(assumed) * other.mm / usual_breadth));
-  };
-  const Unit likely = std::ranges::min(all_units, {}, misfit);
-  const std::string remedy = misfit(likely) < std::log(2.0)
-                                 ? fmt::format("the file seems to be in {0}, so give --units {0}", likely.name)
-                                 : "no choice of --units explains that";
-  return fmt::format("it is {:.4g} mm across, which is impossible for a face; {}", mm, remedy);
+  return fmt::format("it is {:.4g} mm across, which is impossible for a face; {}", mm,
+                     suggest_units(mm, usual_breadth, assumed));
 }
 
 }  // namespace io

@@ -39,6 +39,10 @@ struct InspectOutcome : Outcome {
   std::vector<Rejection> rejected;  ///< Faces that could not be read; empty if a face was asked for by name
 };
 
+struct InfoOutcome : Outcome {
+  std::string text;  ///< The summary, a line to each of its figures
+};
+
 SizeOutcome run_size(const FolderJob& job, const SizingOptions& options = {});
 InspectOutcome run_inspect(const FolderJob& job, const InspectionOptions& options = {});
 
@@ -49,6 +53,9 @@ Outcome run_synth(const std::filesystem::path& file, const SynthesisOptions& opt
 /// Sizes the population that run_synth would write, and keeps it among the results as simulated-faces.csv.
 SizeOutcome run_demo(const std::filesystem::path& output, const SynthesisOptions& synthesis = {},
                      const SizingOptions& options = {}, const ExecutorOptions& execution = {});
+
+/// What a mesh, a file of landmarks or a population holds.
+InfoOutcome run_info(const std::filesystem::path& file, const ExecutorOptions& execution = {});
 
 /// How well a sizing system serves its population.
 struct Fit {

@@ -1,0 +1,83 @@
+#include "facewright/mesh.hpp"
+
+#include <fmt/core.h>
+
+#include "facewright/error.hpp"
+#include "host/geometry/edges.hpp"
+#include "host/geometry/welder.hpp"
+#include "kernels/math/point.hpp"
+
+namespace facewright {
+
+using namespace kernels;
+
+namespace {
+
+void count_edge_defects(const Mesh& mesh, MeshDefects& defects) {
+  // Open edges join their ends into sets, and each set is a rim.
+  constexpr std::int32_t off_rim = -1;
+  std::vector<std::int32_t> parents(mesh.vertices.size(), off_rim);
+  const auto root_of = [&](std::int32_t vertex) {
+    if (parents[vertex] == off_rim) parents[vertex] = vertex, ++defects.rims;
+    while (parents[vertex] != vertex) vertex = parents[vertex] = parents[parents[vertex]];
+    return vertex;
+  };
+  Edges(mesh).for_each([&](std::int32_t from, std::int32_t to, Index uses) {
+    defects.non_manifold_edges += uses > 2 ? 1 : 0;
+    if (uses > 1) return;
+    ++defects.open_edges;
+    const std::int32_t first = root_of(from), second = root_of(to);
+    if (first != second) parents[second] = first, --defects.rims;
+  });
+}
+
+}  // namespace
+
+void validate(const Mesh& mesh) {
+  const Index vertices = std::ssize(mesh.vertices);
+  if (vertices > max_mesh_vertices || std::ssize(mesh.triangles) > max_mesh_triangles) {
+    throw InputError(
+        fmt::format("a mesh may have at most {} vertices and {} triangles", max_mesh_vertices, max_mesh_triangles));
+  }
+  for (Index vertex = 0; vertex < vertices; ++vertex) {
+    const auto [x, y, z] = mesh.vertices[vertex];
+    if (!is_finite(x + y + z)) throw InputError(fmt::format("vertex {} of {} is not finite", vertex + 1, vertices));
+  }
+  for (Index triangle = 0; triangle < std::ssize(mesh.triangles); ++triangle) {
+    const auto [a, b, c] = mesh.triangles[triangle];
+    if (std::max<std::uint32_t>(a, std::max<std::uint32_t>(b, c)) >= vertices) {
+      throw InputError(fmt::format("triangle {} uses a vertex that is not among the {} given", triangle + 1, vertices));
+    }
+  }
+}
+
+Box bounding_box(std::span<const Point> points) {
+  Box box{{infinity, infinity, infinity}, {-infinity, -infinity, -infinity}};
+  for (const Point point : points) {
+    box.low = {lesser(box.low.x, point.x), lesser(box.low.y, point.y), lesser(box.low.z, point.z)};
+    box.high = {greater(box.high.x, point.x), greater(box.high.y, point.y), greater(box.high.z, point.z)};
+  }
+  return box;
+}
+
+MeshDefects find_defects(const Mesh& mesh) {
+  validate(mesh);
+  const Mesh merged = welded(mesh);
+  MeshDefects defects{.repeated_vertices = std::ssize(mesh.vertices) - std::ssize(merged.vertices)};
+  if (mesh.triangles.empty()) return defects;
+
+  std::vector<bool> used(mesh.vertices.size());
+  for (const auto [a, b, c] : mesh.triangles) {
+    used[a] = used[b] = used[c] = true;
+    const Point ab = mesh.vertices[b] - mesh.vertices[a], ac = mesh.vertices[c] - mesh.vertices[a];
+    const double rounding = square(4 * machine_epsilon) * squared_norm(ab) * squared_norm(ac);
+    defects.zero_area_triangles += squared_norm(cross(ab, ac)) <= rounding ? 1 : 0;
+  }
+  defects.unused_vertices = std::count(used.begin(), used.end(), false);
+  const std::vector<bool> spikes = find_spikes(merged);
+  defects.spikes = std::count(spikes.begin(), spikes.end(), true);
+  count_edge_defects(merged, defects);
+  return defects;
+}
+
+}  // namespace facewright
