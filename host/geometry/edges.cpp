@@ -27,7 +27,7 @@ Edges::Edges(const Mesh& mesh) : starts_(mesh.vertices.size() + 1) {
 }
 
 std::vector<bool> find_spikes(const Mesh& mesh) {
-  constexpr double least_height_over_radius = 2;
+  constexpr double least_height_over_radius = 1.5;
   constexpr int least_ring = 6;  // Three triangles give two neighbours each
   struct Ring {
     Point offsets{};

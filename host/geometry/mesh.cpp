@@ -52,11 +52,8 @@ void validate(const Mesh& mesh) {
 }
 
 Box bounding_box(std::span<const Point> points) {
-  Box box{{infinity, infinity, infinity}, {-infinity, -infinity, -infinity}};
-  for (const Point point : points) {
-    box.low = {lesser(box.low.x, point.x), lesser(box.low.y, point.y), lesser(box.low.z, point.z)};
-    box.high = {greater(box.high.x, point.x), greater(box.high.y, point.y), greater(box.high.z, point.z)};
-  }
+  Box box;
+  for (const Point point : points) box.add(point);
   return box;
 }
 

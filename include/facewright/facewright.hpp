@@ -3,6 +3,7 @@
 
 #include "facewright/array.hpp"
 #include "facewright/buffer.hpp"
+#include "facewright/closest_points.hpp"
 #include "facewright/error.hpp"
 #include "facewright/executor.hpp"
 #include "facewright/fuzzy_c_means.hpp"

@@ -1,6 +1,8 @@
 // Triangle meshes, and bare clouds of points.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstdint>
 
 #include "facewright/population.hpp"
@@ -25,8 +27,15 @@ struct Mesh {
 /// Throws InputError if a vertex is not finite, if a triangle names a vertex that is not there, or past the limits.
 void validate(const Mesh& mesh);
 
+/// It starts inside out, holding nothing.
 struct Box {
-  Point low, high;
+  Point low{HUGE_VAL, HUGE_VAL, HUGE_VAL}, high{-HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
+
+  void add(const Box& other) {
+    low = {std::min(low.x, other.low.x), std::min(low.y, other.low.y), std::min(low.z, other.low.z)};
+    high = {std::max(high.x, other.high.x), std::max(high.y, other.high.y), std::max(high.z, other.high.z)};
+  }
+  void add(Point point) { add({point, point}); }
 };
 
 Box bounding_box(std::span<const Point> points);

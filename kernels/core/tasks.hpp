@@ -4,6 +4,7 @@
 
 #include <variant>
 
+#include "facewright/closest_points.hpp"
 #include "facewright/kriging.hpp"
 #include "facewright/population.hpp"
 #include "facewright/preparation.hpp"
@@ -125,6 +126,30 @@ struct AlignTask {
   double* mismatch;    ///< Optional: the RMS distance
   double* max_gap;     ///< Optional
   double* aligned;     ///< Optional: (count, points, 3)
+};
+
+// ---- Closest points -------------------------------------------------------------------------------------------
+
+/// The children of a node, and the most triangles in a leaf.
+inline constexpr int bvh_width = 8;
+inline constexpr int max_bvh_depth = 20;
+
+/// An unused slot has a box that is inside out, and so infinitely far away.
+struct BvhNode {
+  double low[3][bvh_width], high[3][bvh_width];
+  std::int32_t first[bvh_width];      ///< A leaf's first triangle, or else the child node
+  std::int32_t triangles[bvh_width];  ///< 0 unless it is a leaf
+};
+
+struct ClosestPointTask {
+  const BvhNode* nodes;  ///< The root comes first
+  const Point* vertices;
+  const Triangle* triangles;   ///< In the order of the leaves, and then bvh_width more
+  const std::int32_t* places;  ///< Of those triangles in their mesh
+  const Point* queries;
+  Index count;
+  double reach;
+  SurfacePoint* found;
 };
 
 // ---- Fuzzy c-means --------------------------------------------------------------------------------------------
@@ -259,8 +284,9 @@ struct LargestRowTask {
   Index* row;  ///< Host
 };
 
-using Task = std::variant<PrepareTask, StructureTask, EnergyTask, SpectraTask, SpectrumFeaturesTask, AlignTask,
-                          FuzzyLayoutTask, FuzzyTask, MembershipTask, ProjectTask, WeightedSumsTask, ScoresTask,
-                          IndicatorTask, GatherTask, SymmetricEigenTask, SortTask, SumOfSquaresTask, LargestRowTask>;
+using Task =
+    std::variant<PrepareTask, StructureTask, EnergyTask, SpectraTask, SpectrumFeaturesTask, AlignTask, ClosestPointTask,
+                 FuzzyLayoutTask, FuzzyTask, MembershipTask, ProjectTask, WeightedSumsTask, ScoresTask, IndicatorTask,
+                 GatherTask, SymmetricEigenTask, SortTask, SumOfSquaresTask, LargestRowTask>;
 
 }  // namespace facewright::kernels

@@ -12,6 +12,7 @@ void schedule(const Workers& workers, const StructureTask& task);
 void schedule(const Workers& workers, const EnergyTask& task);
 void schedule(const Workers& workers, const SpectraTask& task);
 void schedule(const Workers& workers, const AlignTask& task);
+void schedule(const Workers& workers, const ClosestPointTask& task);
 void schedule(const Workers& workers, const FuzzyTask& task);
 void schedule(const Workers& workers, const ProjectTask& task);
 void schedule(const Workers& workers, const WeightedSumsTask& task);

@@ -11,6 +11,7 @@ void schedule(Gpu& gpu, const StructureTask& task);
 void schedule(Gpu& gpu, const EnergyTask& task);
 void schedule(Gpu& gpu, const SpectraTask& task);
 void schedule(Gpu& gpu, const AlignTask& task);
+void schedule(Gpu& gpu, const ClosestPointTask& task);
 void schedule(Gpu& gpu, const FuzzyTask& task);
 void schedule(Gpu& gpu, const ProjectTask& task);
 void schedule(Gpu& gpu, const WeightedSumsTask& task);
