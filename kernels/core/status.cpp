@@ -16,11 +16,12 @@ std::string_view describe(Status status) {
     case Status::not_converged: return "the eigenvalues did not converge";
     case Status::impossible_size: return "its size is impossible for a face";
     case Status::open_trace: return "the seal line is not closed";
-    case Status::tangled_trace: return "the seal line is not a simple loop: its points are collinear or out of order";
+    case Status::tangled_trace:
+      return "the seal line is not a simple loop: its points are collinear, out of order or too shaky";
     case Status::wrong_delineator_count: return "the number of delineators differs from that of the other faces";
     case Status::repeated_delineator: return "two delineators lie at the same x and y";
     case Status::stray_delineator: return "a delineator lies far outside the seal line";
-    case Status::disordered_delineators: return "the delineators are not in the documented order";
+    case Status::disordered_delineators: return "the delineators are not in the documented order, or one is misplaced";
   }
   return "unknown fault";
 }

@@ -145,6 +145,53 @@ FW_INLINE int drop_slips(const Team& team, Draft& draft) {
   return draft.drop_flagged(team);
 }
 
+/// A stretch that leaves the line and comes back near to where it left.
+struct Spur {
+  int points = 0;
+  double excess = 0;  ///< Of its length, over what any bend of a seal line has
+};
+
+/// Over a few millimetres a seal line bends less than a half circle. Round the sharpest bridge of a nose, an arc is
+/// under three times its chord.
+FW_INLINE double longest_arc(double chord) { return chord * lesser(0.5 * M_PI + chord / 8, 3.0); }
+
+/// The most marked spur that leaves point `from`.
+FW_INLINE Spur spur_after(const Draft& draft, int from) {
+  constexpr int most_points = 48;
+  const Loop loop = draft.loop;
+  Spur spur;
+  double arc = draft.steps[from];
+  for (int points = 1; points < lesser(loop.count / 4, most_points); ++points) {
+    arc += draft.steps[loop.wrap(from + points)];
+    const double excess = arc - longest_arc(norm(loop[from + points + 1] - loop[from]));
+    if (excess > spur.excess) spur = {points, excess};
+  }
+  return spur;
+}
+
+/// A stylus that is lifted while it records leaves a spur, as does one that comes down at the start.
+template <class Team>
+FW_INLINE int drop_spur(const Team& team, Draft& draft) {
+  constexpr double tremor = 2.5;
+  const Loop loop = draft.loop;
+  // Few traces have a corner of 60°, and the rest are spared the search.
+  int corners = 0;
+  FW_SHARE(team, i, loop.count) {
+    const double along = dot(loop[i] - loop[i - 1], loop[i + 1] - loop[i]);
+    corners += along < 0.5 * draft.steps[loop.wrap(i - 1)] * draft.steps[i] ? 1 : 0;
+  }
+  if (sum(team, corners) == 0) return 0;
+
+  const int from = cheapest(team, loop.count, [&](int i) { return -spur_after(draft, i).excess; });
+  if (from == loop.count) return 0;
+  const Spur spur = spur_after(draft, from);
+  if (spur.excess < tremor) return 0;
+  FW_SHARE(team, i, loop.count) draft.flags[i] = loop.wrap(i - from - 1) < spur.points ? 1 : 0;
+  return draft.drop_flagged(team);
+}
+
+FW_INLINE bool has_too_many_slips(const Repairs& repairs, Loop loop) { return repairs.slips > 3 + loop.count / 10; }
+
 /// Whether a cleaned loop could be a seal line in mm.
 template <class Team>
 FW_INLINE Status check_loop(const Team& team, const Draft& draft, Preparation& report) {
@@ -161,11 +208,12 @@ FW_INLINE Status check_loop(const Team& team, const Draft& draft, Preparation& r
   const double diameter = 2 * sum(team, radii) / loop.count;
   gap = greatest(team, gap);
 
+  if (has_too_many_slips(report.repairs, loop)) return Status::tangled_trace;
   report.evidence[0] = static_cast<float>(diameter);
   if (!(diameter >= least_seal_diameter && diameter <= greatest_seal_diameter)) return Status::impossible_size;
   // Points out of order leave gaps too, so this comes first.
   const double roundness = 4 * M_PI * norm(vector_area(team, loop, centre)) / square(draft.length);
-  if (roundness < least_roundness || report.repairs.slips > 3 + loop.count / 10) return Status::tangled_trace;
+  if (roundness < least_roundness) return Status::tangled_trace;
   report.evidence[0] = static_cast<float>(gap);
   return gap > greater(widest_gap, 3 * draft.mean_step()) ? Status::open_trace : Status::ok;
 }
@@ -189,15 +237,20 @@ FW_INLINE bool drop_repeats_and_slips(const Team& team, Draft& draft, Repairs& r
 }
 
 /// Slips go before the overshoot, since one near the start would hide the end of the lap. The cut makes a new join, so
-/// they are sought once more after it.
+/// they are sought once more after it. Spurs come last, since an overshoot looks like one.
 template <class Team>
 FW_ROUTINE Status clean(const Team& team, Draft& draft, Preparation& report) {
   Repairs& repairs = report.repairs;
   while (drop_repeats_and_slips(team, draft, repairs)) {
     const int lap = repairs.overshoot > 0 ? draft.loop.count : settle_first_lap(team, draft.loop);
-    if (lap == draft.loop.count) return check_loop(team, draft, report);
-    repairs.overshoot = draft.loop.count - lap;
-    draft.loop.count = lap;
+    if (lap < draft.loop.count) {
+      repairs.overshoot = draft.loop.count - lap;
+      draft.loop.count = lap;
+      continue;
+    }
+    const int lifted = has_too_many_slips(repairs, draft.loop) ? 0 : drop_spur(team, draft);
+    if (lifted == 0) return check_loop(team, draft, report);
+    repairs.slips += lifted;
   }
   return Status::too_few_points;
 }

@@ -61,6 +61,14 @@ FW_INLINE bool runs_downwards(const Point* marks, Point up) {
   return ordered;
 }
 
+/// The nose tip says which way the face points. If it is misplaced, the rest of the midline will lie behind the face.
+FW_INLINE bool stands_out(const Point* marks, Plane face) {
+  constexpr double rounding = 1e-6;
+  double heights = -face.height(marks[delineator::nose_tip]);
+  for (int k = 0; k < delineator::on_midline; ++k) heights += face.height(marks[delineator::midline(k)]);
+  return heights > -rounding;
+}
+
 struct Frame {
   Pose pose;
   double lead;  ///< From the bridge to the oriented line's first point
@@ -109,6 +117,7 @@ FW_ROUTINE Status find_frame(const Team& team, Loop line, int delineators, Orien
     const auto [plane, asymmetry] = fit_symmetry(marks);
     pose.x = facing(unit(cross(plane.normal, pose.z)), marks[delineator::ridge] - marks[delineator::under_chin]);
     if (!(asymmetry < greatest_asymmetry) || !runs_downwards(marks, pose.x) ||
+        !stands_out(marks, {pose.origin, pose.z}) ||
         !start_at_bridge(team, line, plane, marks[delineator::ridge], frame)) {
       return Status::disordered_delineators;
     }

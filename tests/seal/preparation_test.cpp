@@ -244,6 +244,36 @@ TEST_P(Preparing, FindsALongOvershootDespiteASlipOnTheFirstPoint) {
   }
 }
 
+TEST_P(Preparing, RemovesWhatALiftedStylusRecorded) {
+  const SealArea clean = inspect(cpu(), face_0002()).oriented;
+  const std::vector<Point> expected = inspect(cpu(), clean).sparsed.seal;
+  const auto rising_from = [](Point p, int steps) {
+    std::vector<Point> path;
+    for (int k = 1; k <= steps; ++k) path.push_back({p.x + 0.2 * k, p.y, p.z + 2.5 * k});
+    return path;
+  };
+  for (const int start : {0, 40}) {
+    for (const int steps : {3, 6}) {
+      SealArea traced = clean;
+      std::rotate(traced.seal.begin(), traced.seal.begin() + start, traced.seal.end());
+      const auto up = rising_from(traced.seal.back(), steps), down = rising_from(traced.seal.front(), steps);
+      const auto aside = rising_from(traced.seal[70], steps);
+      SealArea lifted = traced, landed = traced, paused = traced;
+      lifted.seal.insert(lifted.seal.end(), up.begin(), up.end());
+      landed.seal.insert(landed.seal.begin(), down.rbegin(), down.rend());
+      paused.seal.insert(paused.seal.begin() + 71, aside.begin(), aside.end());
+      SealArea both = landed;
+      both.seal.insert(both.seal.end(), up.begin(), up.end());
+      for (int kind = 0; const SealArea& area : {lifted, landed, paused, both}) {
+        SCOPED_TRACE(testing::Message() << "kind " << kind++ << ", " << steps << " steps, from " << start);
+        const Inspection found = inspect(executor(), area);
+        EXPECT_GE(found.repairs.slips + found.repairs.overshoot, steps - 1);
+        EXPECT_LT(rms_distance(umeyama_aligned(found.sparsed.seal, expected), expected), 0.3);
+      }
+    }
+  }
+}
+
 TEST_P(Preparing, SparsesAtEvenStepsOfArcLength) {
   for (const int count : {4, 39, 64}) {
     const Inspection found = inspect(executor(), face_0002(), {.points = count});
