@@ -88,7 +88,8 @@ std::optional<Optimum> search(const Executor& executor, const FuzzyTable& table,
   for (int first = 0; first < restarts; first += batch) {
     executor.report({"clustering", first, restarts});
     const int count = std::min(batch, restarts - first);
-    for (int restart = first; restart < first + count; ++restart) optima[restart].centres = table.start(restart);
+    executor.workers().for_each(count,
+                                [&](Index i) { optima[first + i].centres = table.start(first + static_cast<int>(i)); });
     steps += converge(executor, table.sample(), settings, std::span(optima).subspan(first, count));
   }
   optima = distinct(std::move(optima), settings);

@@ -8,8 +8,8 @@
 #include "facewright/error.hpp"
 #include "kernels/core/backend.hpp"
 #include "kernels/core/table.hpp"
+#include "kernels/math/fuzzy.hpp"
 #include "kernels/math/random.hpp"
-#include "kernels/math/value.hpp"
 
 namespace facewright {
 
@@ -35,6 +35,32 @@ std::vector<std::vector<double>> distinct_rows(const Array<double>& table, int d
   std::ranges::sort(rows);
   rows.erase(std::unique(rows.begin(), rows.end()), rows.end());
   return rows;
+}
+
+std::vector<Index> draw_evenly(const std::vector<std::vector<double>>& rows, int count, Random& random) {
+  std::vector<Index> chosen;
+  while (std::ssize(chosen) < count) {
+    if (const Index row = random.below(std::ssize(rows)); std::ranges::count(chosen, row) == 0) chosen.push_back(row);
+  }
+  return chosen;
+}
+
+/// Each row's chance goes with its squared distance from those already drawn (Arthur and Vassilvitskii 2007). That
+/// finds the optima that give a centre to a few extreme rows.
+std::vector<Index> draw_far_apart(const std::vector<std::vector<double>>& rows, int count, Random& random) {
+  const int dimensions = static_cast<int>(rows[0].size());
+  std::vector<Index> chosen = {random.below(std::ssize(rows))};
+  std::vector<double> nearest(rows.size(), infinity), running(rows.size());
+  while (std::ssize(chosen) < count) {
+    const double* const latest = rows[chosen.back()].data();
+    double total = 0;
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      nearest[i] = lesser(nearest[i], squared_distance(rows[i].data(), latest, dimensions));
+      running[i] = total += nearest[i];
+    }
+    chosen.push_back(std::upper_bound(running.begin(), running.end() - 1, total * random.uniform()) - running.begin());
+  }
+  return chosen;
 }
 
 }  // namespace
@@ -74,12 +100,8 @@ Buffer<double> FuzzyTable::lay_out(const Executor& executor, View<const double> 
 Centres FuzzyTable::start(int restart) const {
   constexpr double nudge = 0.05;
   Random random(seed_, restart);
-  std::vector<Index> chosen;
   Centres centres;
-  while (std::ssize(chosen) < clusters_) {
-    const Index row = random.below(std::ssize(distinct_rows_));
-    if (std::ranges::count(chosen, row) > 0) continue;
-    chosen.push_back(row);
+  for (const Index row : (restart % 2 == 0 ? draw_evenly : draw_far_apart)(distinct_rows_, clusters_, random)) {
     for (int j = 0; j < dimensions_; ++j) {
       centres.push_back(distinct_rows_[row][j] - mean_[j] + nudge * radius_ * (random.uniform() - 0.5));
     }

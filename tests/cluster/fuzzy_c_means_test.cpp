@@ -176,7 +176,18 @@ TEST(FuzzySearch, FindsAnOptimumThatFewStartsReach) {
     const FuzzyReport report = cluster(cpu(), table, {.clusters = groups, .fuzziness = 1.5, .seed = seed}).report;
     EXPECT_NEAR(report.objective, best, 1e-9 * best) << "seed " << seed;
     EXPECT_GE(report.restarts_at_best, 1);
-    EXPECT_LT(report.restarts_at_best, 256 / 10);
+    EXPECT_LT(report.restarts_at_best, 256 / 2);  // Starts that are drawn far apart do better than these trials
+  }
+}
+
+TEST(FuzzySearch, FindsAnOptimumThatGivesOneRowACentre) {
+  Matrix table = blobs(1000, 2, 1, 0, 3);
+  table(0, 0) = 42;
+  const double best = textbook_optimum(table, first_rows(table, 3), 2).objective;
+  const Matrix ordinary_rows{3, 2, {table.values.begin() + 2, table.values.begin() + 8}};
+  ASSERT_LT(best, 0.95 * textbook_optimum(table, ordinary_rows, 2).objective);
+  for (const std::uint64_t seed : {1, 2, 3}) {
+    EXPECT_LT(cluster(cpu(), table, {.clusters = 3, .restarts = 32, .seed = seed}).report.objective, best * (1 + 1e-9));
   }
 }
 
