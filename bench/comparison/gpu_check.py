@@ -31,7 +31,8 @@ def _steps(tests: str, scratch: str) -> dict[str, Step]:
 
     def sanitize(tool: str) -> list[str | Path]:
         sanitizer = shutil.which("compute-sanitizer") or TOOLKIT / "bin/compute-sanitizer"
-        return [sanitizer, "--tool", tool, "--error-exitcode", "1", "--print-limit", "20", *run_tests(SANITIZER_TESTS)]
+        options = ["--kernel-name", "kns=facewright", "--error-exitcode", "1", "--print-limit", "20"]
+        return [sanitizer, "--tool", tool, *options, *run_tests(SANITIZER_TESTS)]
 
     demo: list[str | Path] = [HOME / "facewright", "demo", "-o", scratch, "--device"]
     return {

@@ -61,34 +61,32 @@ def on_cpu(bench: Bench) -> Iterator[Line]:
             yield judge(line, measure(_ours(cpu, sets), bench.settings.repeats), peers, cases.agreement)
 
 
-def _gpu_peers(bench: Bench, sample: PointSets, share: float) -> Iterator[Contender]:
-    packed = bench.gpu.allocate(sample.count, packed_size(sample.capacity))
-    run = partial(bench.cuda_peers, "energy", packed=packed, **sample.arguments(bench.gpu.upload))
+def _gpu_peers(bench: Bench, sets: PointSets) -> Iterator[Contender]:
+    packed = bench.gpu.allocate(sets.count, packed_size(sets.capacity))
+    run = partial(bench.cuda_peers, "energy", packed=packed, **sets.arguments(bench.gpu.upload))
     for triangle in "LU":
         for chunk in (1024, 8192, 32768):
             yield Contender(
                 "potrfBatched+trsmBatched",
                 partial(run, triangle=triangle, chunk=chunk),
-                lambda _: _read(sample, packed.download(cases.COMPARED_FACES)),
+                lambda _: _read(sets, packed.download(cases.COMPARED_FACES)),
                 f"{triangle} by {chunk}",
-                share,
             )
 
     def solve(inverter: str, library: ArrayLibrary, points: Array, sills: Array) -> list[Array]:
         return [kriging.energy_matrices(library, points, sills, RANGES, inverter)[-cases.COMPARED_FACES :]]
 
     for name, inverter in [("PyTorch", "Cholesky"), ("PyTorch", "LU"), ("CuPy", "LU")]:
-        inputs = [sample.points, sample.sills]
-        read = partial(_read, sample)
-        yield device_contender(name, partial(solve, inverter), inputs, read, setting=inverter, share=share)
+        inputs = [sets.points, sets.sills]
+        read = partial(_read, sets)
+        yield device_contender(name, partial(solve, inverter), inputs, read, setting=inverter)
 
 
 def on_gpu(bench: Bench) -> Iterator[Line]:
     for size in cases.fixed(bench.settings.sizes) or [cases.STANDARD, cases.LARGE]:
-        sets = bench.gpu_faces.sparsed(size, bench.count(cases.faces_for(size, 262_144, 2)))
-        sample = sets.last(cases.faces_for(size, 32_768, 1.5))
+        sets = bench.gpu_faces.sparsed(size, bench.count(cases.faces_for(size, 65_536, 1.5)))
         ours = measure(_ours(bench.gpu, sets), bench.settings.repeats)
-        peers = race(_gpu_peers(bench, sample, sample.count / sets.count), bench.settings.repeats)
+        peers = race(_gpu_peers(bench, sets), bench.settings.repeats)
         target = 4 if size in (cases.STANDARD, cases.LARGE) else None
         line = Line(f"energy, n={size}, {sets.count:,} faces", "gpu", target_ratio=target, work=_work(sets))
         yield judge(line, ours, peers, cases.agreement)

@@ -59,13 +59,13 @@ def on_cpu(bench: Bench, *, with_vectors: bool) -> Iterator[Line]:
             yield judge(line, measure(_ours(cpu, sets, with_vectors), bench.settings.repeats), peers, cases.agreement)
 
 
-def _syev_batched(bench: Bench, sample: PointSets, with_vectors: bool, share: float) -> Iterator[Contender]:
+def _syev_batched(bench: Bench, sets: PointSets, with_vectors: bool) -> Iterator[Contender]:
     """Only the library call is timed: it is handed ZᵀRZ ready made, and its vectors are carried back for it."""
-    reduced, bases = kriging.reduced_correlations(numpy_library(), sample.last(DISTINCT_GPU_FACES).points, RANGES)
-    reduced = reduced[np.arange(-sample.count, 0) % len(reduced)]
+    reduced, bases = kriging.reduced_correlations(numpy_library(), sets.last(DISTINCT_GPU_FACES).points, RANGES)
+    reduced = reduced[np.arange(-sets.count, 0) % len(reduced)]
     original, matrices = bench.gpu.upload(reduced), bench.gpu.allocate(*reduced.shape)
     values = bench.gpu.allocate(*reduced.shape[:2])
-    request = {"count": sample.count, "order": sample.capacity - 3, "matrices": matrices, "values": values}
+    request = {"count": sets.count, "order": sets.capacity - 3, "matrices": matrices, "values": values}
 
     def run(triangle: str) -> SelfTimed:
         bench.cuda_peers("copy", source=original, target=matrices)
@@ -74,18 +74,17 @@ def _syev_batched(bench: Bench, sample: PointSets, with_vectors: bool, share: fl
     def read(_: None) -> list[Floats]:
         last = cases.COMPARED_FACES
         vectors = matrices.download(last) @ bases[-last:].swapaxes(1, 2) if with_vectors else None
-        return _read(sample, kriging.energy_eigenvalues(values.download(last), sample.sills[-last:]), vectors)
+        return _read(sets, kriging.energy_eigenvalues(values.download(last), sets.sills[-last:]), vectors)
 
     for triangle in "LU":
-        yield Contender("XsyevBatched", partial(run, triangle), read, triangle, share)
+        yield Contender("XsyevBatched", partial(run, triangle), read, triangle)
 
 
 def on_gpu(bench: Bench, *, with_vectors: bool) -> Iterator[Line]:
     for size in cases.fixed(bench.settings.sizes) or [cases.STANDARD, cases.LARGE]:
-        sets = bench.gpu_faces.sparsed(size, bench.count(cases.faces_for(size, 131_072, 1.5)))
-        sample = sets.last(cases.faces_for(size, 16_384, 2))
+        sets = bench.gpu_faces.sparsed(size, bench.count(cases.faces_for(size, 32_768, 1.5)))
         ours = measure(_ours(bench.gpu, sets, with_vectors), bench.settings.repeats)
-        peers = race(_syev_batched(bench, sample, with_vectors, sample.count / sets.count), bench.settings.repeats)
+        peers = race(_syev_batched(bench, sets, with_vectors), bench.settings.repeats)
         line = _line(size, sets, with_vectors, "gpu", 2 if with_vectors else 3)
         line.notes.append("the peer is handed its matrices ready made")
         yield judge(line, ours, peers, cases.agreement)

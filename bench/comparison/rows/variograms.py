@@ -102,12 +102,11 @@ def _in_chunks(chunk: int, library: ArrayLibrary, points: Array, sizes: Array) -
 
 
 def on_gpu(bench: Bench) -> Iterator[Line]:
-    sets = bench.gpu_faces.traced(bench.count(131_072))
-    sample = sets.last(8192)
+    sets = bench.gpu_faces.traced(bench.count(16_384))
     ours = measure(_ours(bench.gpu, sets), bench.settings.repeats)
-    inputs, share = [sample.points, sample.sizes], sample.count / sets.count
+    inputs = [sets.points, sets.sizes]
     peers = [
-        device_contender(name, partial(_in_chunks, chunk), inputs, Found, setting=f"by {chunk}", share=share)
+        device_contender(name, partial(_in_chunks, chunk), inputs, Found, setting=f"by {chunk}")
         for name in LIBRARIES
         for chunk in (1024, 8192)
     ]
