@@ -53,6 +53,17 @@ void refuse_if_set_aside(const Population& population, const std::string& face) 
   if (rejection != population.rejected.end()) throw InputError(describe(*rejection));
 }
 
+void refuse_to_replace_real_data(const std::filesystem::path& file) {
+  constexpr std::string_view simulated = "face,part,x,y,z\nsimulated-";
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(file, ignored)) return;
+  const io::InputFile earlier(file);
+  std::string start(std::min(earlier.size(), std::ssize(simulated)), '\0');
+  earlier.read(0, start);
+  if (start.empty() || start == simulated) return;
+  throw OptionError(fmt::format("{} is not a simulated population, and will not be replaced", file.string()));
+}
+
 }  // namespace
 
 SizeOutcome run_size(const FolderJob& job, const SizingOptions& options) {
@@ -104,6 +115,7 @@ InspectOutcome run_inspect(const FolderJob& job, const InspectionOptions& option
 Outcome run_synth(const std::filesystem::path& file, const SynthesisOptions& options,
                   const ExecutorOptions& execution) {
   jobs::Stopwatch stopwatch;
+  refuse_to_replace_real_data(file);
   ExecutorOptions on_host = execution;
   on_host.device = Device::cpu;
   const Workload work = simulate_workload(options, on_host, stopwatch);

@@ -46,7 +46,8 @@ struct InfoOutcome : Outcome {
 SizeOutcome run_size(const FolderJob& job, const SizingOptions& options = {});
 InspectOutcome run_inspect(const FolderJob& job, const InspectionOptions& options = {});
 
-/// Writes a simulated population, to a digitiser's 0.01 mm. It always runs on the CPU.
+/// Writes a simulated population, to a digitiser's 0.01 mm. It replaces no file but an earlier one of its own, and
+/// always runs on the CPU.
 Outcome run_synth(const std::filesystem::path& file, const SynthesisOptions& options = {},
                   const ExecutorOptions& execution = {});
 
