@@ -43,6 +43,9 @@ class Backend {
   Workers workers_;
 };
 
+/// For a task that a device has no way to run: a slip in adding a stage, which must not pass as success.
+[[noreturn]] void throw_unscheduled(const Task& task);
+
 inline void run(const Executor& executor, const Task& task) { executor.backend()->run(task); }
 
 }  // namespace facewright::kernels

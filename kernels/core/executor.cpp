@@ -5,6 +5,10 @@
 
 namespace facewright {
 
+void kernels::throw_unscheduled(const Task& task) {
+  throw DeviceError("this device has no schedule for task " + std::to_string(task.index()));
+}
+
 Executor::Executor(std::shared_ptr<kernels::Backend> backend, const ExecutorOptions& options)
     : backend_(std::move(backend)), on_progress_(options.on_progress), stop_(options.stop) {}
 

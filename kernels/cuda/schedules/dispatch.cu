@@ -6,7 +6,11 @@ namespace facewright::kernels::inline FW_TARGET {
 void run_kernels(Gpu& gpu, const Task& task) {
   std::visit(
       [&](const auto& held) {
-        if constexpr (requires { schedule(gpu, held); }) schedule(gpu, held);
+        if constexpr (requires { schedule(gpu, held); }) {
+          schedule(gpu, held);
+        } else {
+          throw_unscheduled(task);
+        }
       },
       task);
 }
