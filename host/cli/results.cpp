@@ -8,10 +8,10 @@ namespace facewright::cli {
 namespace {
 
 std::string size_table(const Sizing& sizing) {
-  std::string text = "size    faces   tariff  length mm  width mm  representative\n";
+  std::string text = "size    faces   tariff  length mm  width mm  depth mm  representative\n";
   for (int number = 1; const Size& size : sizing.sizes) {
-    text += fmt::format("{:4} {:8} {:7.1f}% {:10.1f} {:9.1f}  {:?}\n", number++, size.count, size.tariff_percent,
-                        size.length, size.width, size.representative);
+    text += fmt::format("{:4} {:8} {:7.1f}% {:10.1f} {:9.1f} {:9.1f}  {:?}\n", number++, size.count,
+                        size.tariff_percent, size.length, size.width, size.depth, size.representative);
   }
   return text;
 }

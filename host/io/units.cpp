@@ -23,16 +23,17 @@ constexpr double usual_breadth = 105;
 
 const Unit& unit(Units units) { return all_units.at(static_cast<std::size_t>(units)); }
 
-/// The median of a few chords across the loop, which no stylus slip can sway.
+/// From a few points spread along the trace. Medians are swayed by no stylus slip, and by no second lap.
 double breadth(std::span<const Point> seal) {
-  std::array<double, 5> chords{};
-  const std::size_t half = seal.size() / 2;
-  for (std::size_t i = 0; i < chords.size(); ++i) {
-    const std::size_t from = i * half / chords.size();
-    chords[i] = distance(seal[from], seal[from + half]);
-  }
-  std::ranges::sort(chords);
-  return chords[chords.size() / 2];
+  std::array<double, 8> values{};
+  const auto median = [&](auto measure) {
+    for (std::size_t i = 0; i < values.size(); ++i) values[i] = measure(seal[i * seal.size() / values.size()]);
+    std::ranges::sort(values);
+    return (values[values.size() / 2 - 1] + values[values.size() / 2]) / 2;
+  };
+  const Point centre{median([](Point p) { return p.x; }), median([](Point p) { return p.y; }),
+                     median([](Point p) { return p.z; })};
+  return 2 * median([&](Point p) { return distance(p, centre); });
 }
 
 }  // namespace

@@ -47,7 +47,8 @@ Json sizes_json(const Sizing& sizing) {
             {"tariff_percent", size.tariff_percent},
             {"representative", size.representative},
             {"length_mm", size.length},
-            {"width_mm", size.width}};
+            {"width_mm", size.width},
+            {"depth_mm", size.depth}};
   });
 }
 

@@ -22,10 +22,10 @@ void write_assignments(const Workload& work, const Sizing& sizing, io::OutputFil
 }
 
 void write_sizes(const Workload& work, const Sizing& sizing, io::OutputFile file) {
-  constexpr std::string_view header = "size,count,tariff_percent,representative,length_mm,width_mm";
+  constexpr std::string_view header = "size,count,tariff_percent,representative,length_mm,width_mm,depth_mm";
   io::write_csv(work.executor, std::move(file), header, std::ssize(sizing.sizes), [&](Index row, io::CsvText& csv) {
     const Size& size = sizing.sizes[row];
-    csv.row(row + 1, size.count, size.tariff_percent, size.representative, size.length, size.width);
+    csv.row(row + 1, size.count, size.tariff_percent, size.representative, size.length, size.width, size.depth);
   });
 }
 

@@ -21,7 +21,7 @@ Index find_face(const Population& population, const std::optional<std::string>& 
   if (face != population.faces.end()) return face - population.faces.begin();
   const auto rejected =
       id ? std::ranges::find(population.rejected, *id, &Rejection::face) : population.rejected.begin();
-  if (rejected != population.rejected.end()) throw InputError(locate(*rejected));
+  if (rejected != population.rejected.end()) throw InputError(describe(*rejected));
   throw InputError(id ? fmt::format("the population has no face {}", *id) : "the population has no faces");
 }
 
@@ -79,7 +79,7 @@ Inspection inspect_face(const Executor& executor, const Population& population, 
   const Index place = find_face(population, options.face);
   const Face& face = population.faces[place];
   const auto refuse = [&](std::string_view reason) {
-    return InputError(locate(rejection(population, face, std::string(reason))));
+    return InputError(describe(rejection(population, face, std::string(reason))));
   };
 
   Preparer preparer(executor, population, {&place, 1}, options.preparation);

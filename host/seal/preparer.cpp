@@ -74,14 +74,6 @@ T* room_in(Buffer<T>& buffer, const Executor& executor, Index size) {
   return buffer.data();
 }
 
-std::string likely_units(double diameter) {
-  constexpr std::array<std::pair<std::string_view, double>, 3> units = {{{"cm", 10}, {"in", 25.4}, {"m", 1000}}};
-  for (const auto& [unit, mm] : units) {
-    if (diameter * mm > 70 && diameter * mm < 175) return fmt::format("; if it is in {0}, give --units {0}", unit);
-  }
-  return "; check its units";
-}
-
 }  // namespace
 
 Preparer::Preparer(const Executor& executor, const Population& population, std::span<const Index> faces,
@@ -147,8 +139,7 @@ std::string Preparer::explain(const Face& face, const Preparation& report) const
     case Status::wrong_delineator_count:
       return fmt::format("it has {} delineators, not {}", face.delineators.count, delineators_);
     case Status::impossible_size:
-      return fmt::format("its seal line is {:.3g} mm across, which is impossible for a face{}", figure,
-                         likely_units(figure));
+      return fmt::format("its seal line is {:.3g} mm across, which is impossible for a face", figure);
     case Status::open_trace: return fmt::format("{}: it has a gap of {:.0f} mm", describe(report.status), figure);
     case Status::stray_delineator: return fmt::format("delineator {} lies far outside the seal line", figure);
     case Status::repeated_delineator:
@@ -160,12 +151,6 @@ std::string Preparer::explain(const Face& face, const Preparation& report) const
 Rejection rejection(const Population& population, const Face& face, std::string reason) {
   const bool has_file = face.file >= 0 && face.file < std::ssize(population.files);
   return {face.id, has_file ? population.files[face.file] : "", face.line, std::move(reason)};
-}
-
-std::string locate(const Rejection& rejection) {
-  std::string place = rejection.file;
-  if (!place.empty()) place += rejection.line > 0 ? fmt::format(", line {}: ", rejection.line) : ": ";
-  return fmt::format("{}face {}: {}", place, rejection.face, rejection.reason);
 }
 
 SealArea to_seal_area(std::span<const double> coordinates, int delineators) {

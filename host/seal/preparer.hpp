@@ -55,9 +55,6 @@ class Preparer {
 
 Rejection rejection(const Population& population, const Face& face, std::string reason);
 
-/// Such as "crew.csv, line 12: face 0002: the seal line is not closed".
-std::string locate(const Rejection& rejection);
-
 /// Divides a row of points that ends in the delineators.
 SealArea to_seal_area(std::span<const double> coordinates, int delineators);
 

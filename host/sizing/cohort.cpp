@@ -14,19 +14,21 @@ namespace {
 
 using namespace kernels;
 
-[[noreturn]] void refuse_too_few(const Population& population, Index usable, int sizes,
+[[noreturn]] void refuse_too_few(const Population& population, Index usable, Index outliers, int sizes,
                                  const std::vector<Rejection>& rejected) {
   std::string message =
       fmt::format("{} size{} need{} at least {} usable face{}, but {} has {}", sizes, sizes == 1 ? "" : "s",
                   sizes == 1 ? "s" : "", least_faces(sizes), sizes == 1 ? "" : "s",
                   population.files.size() == 1 ? population.files[0] : "the population", usable);
+  if (outliers > 0)
+    message += fmt::format("; {} too large or too unlike the rest to count (check the units)", outliers);
   if (!rejected.empty())
-    message += fmt::format("; {} set aside, the first being {}", rejected.size(), locate(rejected[0]));
+    message += fmt::format("; {} set aside, the first being {}", rejected.size(), describe(rejected[0]));
   throw InputError(message);
 }
 
 Array<Index> in_order_of_id(const Workers& workers, const Population& population, int sizes) {
-  if (population.faces.empty()) refuse_too_few(population, 0, sizes, population.rejected);
+  if (population.faces.empty()) refuse_too_few(population, 0, 0, sizes, population.rejected);
   Array<Index> order(population.faces.size());
   std::iota(order.begin(), order.end(), 0);
   const auto id = [&](Index place) -> const std::string& { return population.faces[place].id; };
@@ -34,7 +36,7 @@ Array<Index> in_order_of_id(const Workers& workers, const Population& population
   if (find_all(workers, std::ssize(order) - 1, is_out_of_order).empty()) return order;
   std::ranges::sort(order, {}, id);
   if (const auto twin = std::ranges::adjacent_find(order, {}, id); twin != order.end()) {
-    throw InputError(locate(rejection(population, population.faces[*twin], "another face has the same ID")));
+    throw InputError(describe(rejection(population, population.faces[*twin], "another face has the same ID")));
   }
   return order;
 }
@@ -111,7 +113,9 @@ void Cohort::recount() {
   const auto trains = [&](Index row) { return standings[row] == Standing::training; };
   const Array<Index> trained = find_all(executor.workers(), rows(), trains);
   const int sizes = options.clustering.clusters;
-  if (std::ssize(trained) < least_faces(sizes)) refuse_too_few(population, std::ssize(trained), sizes, rejected);
+  if (std::ssize(trained) < least_faces(sizes)) {
+    refuse_too_few(population, std::ssize(trained), std::ranges::count(standings, Standing::outlier), sizes, rejected);
+  }
   training = upload(executor, trained);
   if (std::ssize(trained) == rows()) {
     weights = {executor, rows()};

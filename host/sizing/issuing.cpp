@@ -43,6 +43,7 @@ Size make_size(const Cohort& cohort, const Trial& winner, int cluster) {
   return {.prototype = {{points.begin(), line_end}, {line_end, points.end()}},
           .length = extent.length,
           .width = extent.width,
+          .depth = std::ranges::max(points, {}, &Point::z).z - std::ranges::min(points, {}, &Point::z).z,
           .representative = cohort.face(representative).id};
 }
 

@@ -22,7 +22,8 @@ void note_faces(const Cohort& cohort, Sizing& sizing) {
   note("the trace ran past its start, and was cut", [](const SizedFace& face) { return face.repairs.overshoot > 0; });
   note("the trace was too coarse to average, and was filled in by a spline",
        [](const SizedFace& face) { return face.repairs.coarse; });
-  note("right and left were reversed, and the labels were swapped; for a mirror image, give --mirror",
+  note(fmt::format("right and left were reversed, and the labels were swapped; for a mirror image, {} --mirror",
+                   cohort.options.preparation.mirror ? "leave out" : "give"),
        [](const SizedFace& face) { return face.repairs.sides_swapped; });
   note("too unlike the rest to have a say in the sizes, but given one",
        [](const SizedFace& face) { return face.outlier; });
@@ -44,8 +45,8 @@ void note_rare_sizes(Sizing& sizing) {
 void add_notes(const Cohort& cohort, Sizing& sizing) {
   if (const int delineators = cohort.preparer.delineators(); delineators != standard_delineators) {
     sizing.notes.push_back(
-        fmt::format("the faces have {} delineators, not {}, so the first traced point was taken as the bridge",
-                    delineators, standard_delineators));
+        fmt::format("the faces have {} delineators, not {}, so the first traced point was taken as the bridge{}",
+                    delineators, standard_delineators, delineators == 0 ? ", and the line as clockwise" : ""));
   }
   note_faces(cohort, sizing);
   note_rare_sizes(sizing);

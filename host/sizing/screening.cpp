@@ -4,6 +4,7 @@
 
 #include "host/geometry/shapes.hpp"
 #include "kernels/core/backend.hpp"
+#include "kernels/core/find_all.hpp"
 
 namespace facewright {
 namespace {
@@ -26,16 +27,23 @@ double outlier_mismatch(const Cohort& cohort, const Buffer<double>& mismatches) 
   return std::max({least, 5 * percentile(50), 2 * percentile(90)});
 }
 
-void mark_outliers(Cohort& cohort, const Buffer<double>& mismatches) {
+template <class Applies>
+void mark_outliers(Cohort& cohort, Applies applies) {
+  const Array<Index> rows = find_all(cohort.executor.workers(), cohort.rows(), [&](Index row) {
+    return cohort.standings[row] == Standing::training && applies(row);
+  });
+  for (const Index row : rows) cohort.standings[row] = Standing::outlier;
+  if (!rows.empty()) cohort.recount();
+}
+
+/// Percentiles cannot single out giants once there are many, as when a batch was traced in another unit.
+void screen(Cohort& cohort) {
+  constexpr double longest_human = 190;
+  mark_outliers(cohort, [&](Index row) { return cohort.reports[row].length > longest_human; });
+  const Buffer<double> mismatches = mean_line(cohort).fit(cohort.curves.source()).mismatches;
   const double limit = outlier_mismatch(cohort, mismatches);
   const auto found = download(cohort.executor, mismatches);
-  bool marked = false;
-  for (Index row = 0; row < cohort.rows(); ++row) {
-    if (found[row] <= limit || cohort.standings[row] != Standing::training) continue;
-    cohort.standings[row] = Standing::outlier;
-    marked = true;
-  }
-  if (marked) cohort.recount();
+  mark_outliers(cohort, [&](Index row) { return found[row] > limit; });
 }
 
 }  // namespace
@@ -44,7 +52,7 @@ void mark_outliers(Cohort& cohort, const Buffer<double>& mismatches) {
 // settles in one round: a second would move the mean by far less than a micron.
 void screen_and_align(Cohort& cohort) {
   cohort.executor.report({"aligning", 0, cohort.rows()});
-  mark_outliers(cohort, mean_line(cohort).fit(cohort.curves.source()).mismatches);
+  screen(cohort);
   const Targets mean = mean_line(cohort);
   for (const Chunk chunk : cohort.chunks) {
     cohort.executor.report({"aligning", chunk.first, cohort.rows()});

@@ -28,9 +28,6 @@ Population read_population(const Executor& executor, const std::filesystem::path
 /// Writes a CSV with columns face,part,x,y,z. An earlier file is replaced only once the new one is whole.
 void write_population(const Executor& executor, const Population& population, const std::filesystem::path& file);
 
-/// Such as: face 0002 (crew.csv, line 17): x is missing
-std::string describe(const Rejection& rejection);
-
 std::string_view name(Units units);
 
 }  // namespace facewright

@@ -42,6 +42,9 @@ struct Rejection {
   std::string reason;
 };
 
+/// Such as: face 0002 (crew.csv, line 17): x is missing
+std::string describe(const Rejection& rejection);
+
 struct Population {
   std::vector<Face> faces;  ///< IDs must differ
   Array<Point> points;

@@ -74,6 +74,7 @@ struct FeatureModel {
 struct Size {
   SealArea prototype;  ///< Clockwise from the bridge, in the frame of a prepared face
   double length = 0, width = 0;
+  double depth = 0;  ///< From the cheeks to the nose tip
   std::string representative;
   Index count = 0;
   double tariff_percent = 0;

@@ -64,7 +64,8 @@ TEST_F(Commands, SizeWritesTheDocumentedFiles) {
               StartsWith("face,size,membership,mismatch_mm,max_gap_mm,fits,membership_1,membership_2,membership_3,"
                          "indeterminate,outlier,repairs\nsimulated-0000000,"));
   EXPECT_EQ(count_lines(text("out/assignments.csv")), 61);
-  EXPECT_THAT(text("out/sizes.csv"), StartsWith("size,count,tariff_percent,representative,length_mm,width_mm\n1,"));
+  EXPECT_THAT(text("out/sizes.csv"),
+              StartsWith("size,count,tariff_percent,representative,length_mm,width_mm,depth_mm\n1,"));
   EXPECT_THAT(text("out/forms.csv"), StartsWith("face,length_mm,width_mm,sill,range_x,range_y\n"));
   EXPECT_THAT(text("out/prototypes.csv"), AllOf(StartsWith("face,part,x,y,z\n1,seal,"), HasSubstr("\n3,delineator,")));
   EXPECT_THAT(text("out/eigenvalues.npy"), HasSubstr("'shape': (60, 50)"));
@@ -194,6 +195,14 @@ TEST_F(Commands, InspectSaysWhenTheMidlineIsNotKnown) {
   const std::string whole = test::text_of(FACEWRIGHT_SOURCE_DIR "/datasets/face-0002-raw.csv");
   scratch.write("0002.csv", whole.substr(0, whole.rfind("0002,delineator")));
   EXPECT_THAT(run("inspect 0002.csv -o out").err, HasSubstr("13 delineators, not 14"));
+}
+
+TEST_F(Commands, SynthReplacesOnlyItsOwnFiles) {
+  EXPECT_EQ(run("synth --count 12 -o crew.csv").status, 0);
+  ASSERT_EQ(run("size crew.csv -o out").status, 0);
+  const std::string prototypes = text("out/prototypes.csv");
+  expect_refused("synth -o out/prototypes.csv", "will not be replaced");
+  EXPECT_EQ(text("out/prototypes.csv"), prototypes);
 }
 
 TEST_F(Commands, DemoIsSynthThenSize) {

@@ -72,8 +72,7 @@ TEST_F(ReadPopulation, EveryWayOfSavingATableGivesTheSameFaces) {
            "face;part;x;y;z\n0002;seal;1,5;-2;1234,25\n0002;delineator;4;5;6",
            "face;part;x;y;z\n0002;seal;1,5;-2;1.234,25\n0002;delineator;4;5;6",
            "face\tpart\tx\ty\tz\n0002\tseal\t1.5\t-2\t1234.25\n0002\tdelineator\t4\t5\t6\n",
-           "\xEF\xBB\xBF"
-           "face,part,x,y,z\r\n0002,seal,1.5,-2,1234.25\r\n0002,delineator,4,5,6\r\n",
+           "\uFEFFface,part,x,y,z\r\n0002,seal,1.5,-2,1234.25\r\n0002,delineator,4,5,6\r\n",
            "face,part,x,y,z\r0002,seal,1.5,-2,1234.25\r0002,delineator,4,5,6\r",
            "\"face\",\"part\",x,y,z\n\"0002\",\"seal\",\"1.5\",-2,\"1,234.25\"\n\"0002\",delineator,4,5,6\n",
            "Z (mm),Y,X,PART,Face\n1234.25,-2,1.5,Seal,0002\n6,5,4,DELINEATORS,0002\n",
@@ -138,6 +137,7 @@ TEST_F(ReadPopulation, MissingValueCodesAreNeverTakenForCoordinates) {
 TEST_F(ReadPopulation, UnitsAreConvertedAndNeverGuessed) {
   EXPECT_EQ(read(header + ring("a,seal,", 2), {.units = Units::in}).points.front(), (Point{50.8, 0, 0}));
   expect_refused(header + ring("a,seal,", 2), "--units in");
+  EXPECT_EQ(read(header + ring("twice round,seal,") + ring("twice round,seal,")).faces.size(), 1);
   expect_refused(header + ring("a,seal,", 0.05), "--units m");
   EXPECT_THAT(rejection_for(ring("b,seal,", 5)),
               HasSubstr("b:3: it is 10 mm across, which is impossible for a face; the file seems to be in cm"));

@@ -34,15 +34,7 @@ std::vector<Fault> faults() {
       {"has 4001 points", [](SealArea& area) { area.seal.resize(4001); }},
       {"13 delineators, not 14", [](SealArea& area) { area.delineators.pop_back(); }},
       {"500 delineators, not 14", [](SealArea& area) { area.delineators.resize(500); }},
-      {"give --units cm",
-       [](SealArea& area) {
-         area = scaled(area, {0.1, 0.1, 0.1});
-       }},
-      {"give --units in",
-       [](SealArea& area) {
-         area = scaled(area, {1 / 25.4, 1 / 25.4, 1 / 25.4});
-       }},
-      {"give --units m",
+      {"impossible for a face",
        [](SealArea& area) {
          area = scaled(area, {0.001, 0.001, 0.001});
        }},
@@ -63,6 +55,7 @@ std::vector<Fault> faults() {
       {"delineator 12 lies far outside", [](SealArea& area) { area.delineators[11].y += 150; }},
       {"delineators 12 and 13 lie at the same", [](SealArea& area) { area.delineators[12] = area.delineators[11]; }},
       {"documented order", [](SealArea& area) { std::swap(area.delineators[4], area.delineators[12]); }},
+      {"one is misplaced", [](SealArea& area) { area.delineators[4].z -= 45; }},
       {"documented order", [](SealArea& area) { std::ranges::reverse(area.delineators); }},
   };
 }
@@ -123,6 +116,18 @@ TEST_P(Faults, AGrossOutlierIsGivenASizeButHasNoSayInThem) {
   for (std::size_t k = 0; k < expected.sizes.size(); ++k) {
     EXPECT_LT(largest_distance(found.sizes[k].prototype.seal, expected.sizes[k].prototype.seal), 1e-7);
   }
+}
+
+TEST(Giants, HaveNoSayInTheSizesHoweverManyThereAre) {
+  const Population usual = simulated({.count = 30});
+  Population mixed = usual, giants;
+  for (const Face& face : std::span(usual.faces).first(12)) {
+    for (Population* to : {&mixed, &giants}) to->add("x" + face.id, scaled(area_of(usual, face), {2.54, 2.54, 2.54}));
+  }
+  const Sizing found = size_population(cpu(), mixed, quick()), expected = size_population(cpu(), usual, quick());
+  EXPECT_EQ(std::ranges::count(found.faces, true, &SizedFace::outlier), 12);
+  EXPECT_LT(largest_distance(found.sizes[2].prototype.seal, expected.sizes[2].prototype.seal), 1e-7);
+  EXPECT_SAYS(refusal_of<InputError>([&] { size_population(cpu(), giants, quick()); }), "12 too large");
 }
 
 TEST_P(Faults, TooFewFacesAreRefused) {

@@ -83,6 +83,13 @@ TEST(Issuing, SizesRunFromShortestAndTheirTariffsAreTheirShares) {
   }
 }
 
+TEST(Issuing, DepthRunsFromTheCheeksToTheNoseTip) {
+  const Population one = simulated({.count = 1});
+  const SealArea face = inspect(cpu(), area_of(one, one.faces[0])).oriented;
+  const Sizing sizing = size_population(cpu(), one, {.clustering = {.clusters = 1}});
+  EXPECT_NEAR(sizing.sizes[0].depth, face.delineators[4].z - std::ranges::min(face.seal, {}, &Point::z).z, 0.2);
+}
+
 TEST(Issuing, APrototypeIsTheProcrustesMeanOfItsCluster) {
   const Sized sized({});
   std::map<Index, std::vector<Line>> members;
