@@ -46,7 +46,7 @@ FW_INLINE void add_fuzzy_rows(Load load, int any_dimensions, const double* centr
   constexpr int rows = fuzzy_rows_at_once;
   const int dimensions = Fixed > 0 ? Fixed : any_dimensions;
   const int clusters = settings.clusters;
-  Value held[rows][Fixed > 0 ? Fixed : 1];
+  Value held[rows][Fixed == 0 ? 1 : Fixed];  // NOLINT(bugprone-branch-clone): the same only if Fixed is 1
   if constexpr (Fixed > 0) {
     FW_UNROLL
     for (int j = 0; j < Fixed; ++j) {

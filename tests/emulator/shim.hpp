@@ -25,9 +25,11 @@ struct Coordinate {
 inline void* shared_memory() { return emulator::place.shared_memory; }
 
 template <auto Kernel, class Argument>
-const void* entry_point(Argument& argument) {
+const void* entry_point([[maybe_unused]] Argument& argument) {
   // The emulated driver looks through the argument for pointers, and must not find old ones between its members.
+#if __has_builtin(__builtin_clear_padding)
   __builtin_clear_padding(&argument);
+#endif
   emulator::EntryPoint* const entry = [](const void* erased) { Kernel(*static_cast<const Argument*>(erased)); };
   return reinterpret_cast<const void*>(entry);
 }
