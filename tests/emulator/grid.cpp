@@ -24,21 +24,20 @@ constexpr unsigned warp_size = 32;
 enum class State { ready, awaiting_warp, awaiting_block, finished };
 
 /// Lends the same memory to each fiber that takes one place in a block.
-class Stack {
- public:
-  boost::context::stack_context allocate() const {
-#ifdef __SANITIZE_ADDRESS__
-    __asan_unpoison_memory_region(memory_.get(), bytes);
-#endif
-    return {.size = bytes, .sp = memory_.get() + bytes};
-  }
-  static void deallocate(boost::context::stack_context& /*stack*/) {}
-
- private:
+struct Stack {
   // Not a power of two, or the tops of all stacks would share a few cache sets.
   static constexpr std::size_t bytes = (std::size_t{128} << 10) + 1280;
-  std::shared_ptr<std::byte[]> memory_{new std::byte[bytes]};
+  std::byte* memory;
+
+  boost::context::stack_context allocate() const {
+#ifdef __SANITIZE_ADDRESS__
+    __asan_unpoison_memory_region(memory, bytes);
+#endif
+    return {.size = bytes, .sp = memory + bytes};
+  }
+  static void deallocate(boost::context::stack_context& /*stack*/) {}
 };
+using StackMemory = std::unique_ptr<std::byte[]>;
 
 struct Thread {
   fiber other;  ///< Itself while it waits; the scheduler while it runs
@@ -70,16 +69,17 @@ bool release(std::span<Thread> group, State awaited) {
   return true;
 }
 
-void run_block(const kernels::Launch& launch, ThreadOrder order, std::span<const Stack> stacks) {
+void run_block(const kernels::Launch& launch, ThreadOrder order, std::span<const StackMemory> stacks) {
   std::vector<Thread> block(launch.threads);
   threads = block.data();
   for (unsigned i = 0; i < launch.threads; ++i) {
-    block[i].other = fiber(std::allocator_arg, Stack(stacks[i]), [&launch, &thread = block[i]](fiber&& scheduler) {
-      thread.other = std::move(scheduler);
-      reinterpret_cast<EntryPoint*>(const_cast<void*>(launch.kernel))(launch.argument);
-      thread.state = State::finished;
-      return std::move(thread.other);
-    });
+    block[i].other =
+        fiber(std::allocator_arg, Stack{stacks[i].get()}, [&launch, &thread = block[i]](fiber&& scheduler) {
+          thread.other = std::move(scheduler);
+          reinterpret_cast<EntryPoint*>(const_cast<void*>(launch.kernel))(launch.argument);
+          thread.state = State::finished;
+          return std::move(thread.other);
+        });
   }
   const auto nth = [&](unsigned n, unsigned count) { return order == ThreadOrder::forward ? n : count - 1 - n; };
   const unsigned warps = launch.threads / warp_size;
@@ -99,8 +99,8 @@ void run_block(const kernels::Launch& launch, ThreadOrder order, std::span<const
 }  // namespace
 
 void run_grid(const kernels::Launch& launch, ThreadOrder order) {
-  thread_local std::vector<Stack> stacks;
-  if (stacks.size() < launch.threads) stacks.resize(launch.threads);
+  thread_local std::vector<StackMemory> stacks;
+  while (stacks.size() < launch.threads) stacks.push_back(std::make_unique_for_overwrite<std::byte[]>(Stack::bytes));
   std::vector<std::byte> shared(launch.shared_bytes);
   for (unsigned block = 0; block < launch.blocks; ++block) {
     std::ranges::fill(shared, std::byte{0xff});
