@@ -24,6 +24,8 @@ find_package(nlohmann_json REQUIRED)
 find_package(FastFloat REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(pugixml REQUIRED)
+find_package(nanoflann REQUIRED)
+find_library(FACEWRIGHT_STB libstb.a REQUIRED)
 
 include(GNUInstallDirs)
 include(cmake/CompileOptions.cmake)
@@ -35,7 +37,7 @@ add_library(facewright STATIC ${sources})
 target_include_directories(facewright PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(facewright PRIVATE FACEWRIGHT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(facewright PRIVATE facewright-internal TBB::tbb nlohmann_json::nlohmann_json FastFloat::fast_float
-                                         pugixml::pugixml)
+                                         pugixml::pugixml nanoflann::nanoflann ${FACEWRIGHT_STB})
 
 include(cmake/InstructionSets.cmake)
 include(cmake/Cuda.cmake)

@@ -21,7 +21,8 @@ struct Answer {
 
 Answer folder_answer(const Outcome& outcome, const std::string& result, std::span<const Rejection> rejected,
                      const FolderJob& job) {
-  return {outcome, fmt::format("{}Results are in {}\n", result, job.output.string()), show(rejected, job.output)};
+  return {outcome, fmt::format("{}Results are in {}\n", result, job.output.string()),
+          show(rejected, job.output / "rejected.csv")};
 }
 
 Answer run(Request request) {
@@ -40,6 +41,11 @@ Answer run(Request request) {
       const InspectOutcome outcome =
           run_inspect(job, {request.face, request.sizing.preparation, request.sizing.ranges});
       return folder_answer(outcome, show(outcome.inspection), outcome.rejected, job);
+    }
+    case Command::seal: {
+      const SealOutcome outcome = run_seal(job);
+      return {outcome, show(outcome.files, outcome.population),
+              show(outcome.population.rejected, outcome.files.rejected)};
     }
     case Command::synth:
       return {run_synth(job.output, request.synthesis, job.execution),

@@ -70,16 +70,31 @@ void add_execution(CLI::App& app, ExecutorOptions& options) {
       ->option_text("SIZE");
 }
 
-void add_population_and_folder(CLI::App& app, FolderJob& job) {
-  app.add_option("POPULATION", job.population, "A CSV with columns face,part,x,y,z, or a folder of CSV or x y z files")
-      ->required()
-      ->option_text(" ");
-  app.add_option("-o,--output", job.output, "The folder for the results")->required()->option_text("DIR");
+void add_reading(CLI::App& app, FolderJob& job) {
   add_choice(app, "--units", job.reading.units, std::array{Units::mm, Units::cm, Units::m, Units::in},
              "The population's unit of length");
   app.add_option("--missing", job.reading.missing, "A code that stands for a missing coordinate; may be repeated")
       ->allow_extra_args(false)
       ->option_text("CODE");
+  SealingOptions& sealing = job.sealing;
+  add_choice(app, "--line", sealing.line, std::array{SealLine::under_chin, SealLine::above_chin},
+             "The seal line to draw on scans");
+  CLI::Option* line =
+      app.add_option("--template", sealing.template_line, "A line that you drew on one scan, to carry to all")
+          ->excludes("--line")
+          ->option_text("FILE");
+  app.add_option("--template-scan", sealing.template_scan, "The mesh that you drew it on")
+      ->needs(line)
+      ->option_text("FILE [by its name]");
+}
+
+void add_population_and_folder(CLI::App& app, FolderJob& job) {
+  app.add_option("POPULATION", job.population,
+                 "A CSV with columns face,part,x,y,z, or a folder of CSV files, x y z files or scans")
+      ->required()
+      ->option_text(" ");
+  app.add_option("-o,--output", job.output, "The folder for the results")->required()->option_text("DIR");
+  add_reading(app, job);
 }
 
 // CLI11 applies options in the order of their definition, so those defined after --thesis override it.
@@ -147,6 +162,19 @@ void define_inspect(CLI::App& app, Request& request) {
   add_execution(app, request.job.execution);
 }
 
+void define_seal(CLI::App& app, Request& request) {
+  app.add_option("SCANS", request.job.population, "A folder of meshes, each with its landmarks; or one mesh")
+      ->required()
+      ->option_text(" ");
+  app.add_option("-o,--output", request.job.output,
+                 "The CSV to write; quality figures and a contact sheet go beside it")
+      ->required()
+      ->option_text("FILE");
+  add_reading(app, request.job);
+  add_whole_number(app, "--seed", request.sizing.clustering.seed, "Has no effect here: nothing in seal is random");
+  add_execution(app, request.job.execution);
+}
+
 void define_demo(CLI::App& app, Request& request) {
   request.job.output = "facewright-demo";
   app.add_option("-o,--output", request.job.output, "The folder for the results")->option_text("DIR [facewright-demo]");
@@ -185,6 +213,7 @@ std::variant<Request, ExitStatus> parse_command_line(int argc, const char* const
   };
   define_size(add_command(Command::size, "size", "Faces in; sizes, tariffs, fits and prototypes out"), request);
   define_inspect(add_command(Command::inspect, "inspect", "Take one face through every step"), request);
+  define_seal(add_command(Command::seal, "seal", "Draw seal areas on scans"), request);
   define_demo(add_command(Command::demo, "demo", "Size a simulated population"), request);
   define_synth(add_command(Command::synth, "synth", "Write a simulated population"), request);
   define_info(add_command(Command::info, "info", "Say what a file holds"), request);

@@ -9,7 +9,7 @@
 
 namespace facewright::cli {
 
-enum class Command { size, inspect, demo, synth, info, devices };
+enum class Command { size, inspect, seal, demo, synth, info, devices };
 
 /// Each command reads the parts that concern it.
 struct Request {

@@ -50,6 +50,12 @@ std::string show(const Inspection& inspection) {
       measures.range_y, inspection.eigenvalues.size(), inspection.eigenvalues.front(), inspection.eigenvalues.back());
 }
 
+std::string show(const SealFiles& files, const Population& drawn) {
+  return fmt::format("{} seal {} in {}\nCheck them in {}; the figures are in {}\n", drawn.faces.size(),
+                     drawn.faces.size() == 1 ? "area is" : "areas are", files.lines.string(), files.sheet.string(),
+                     files.quality.string());
+}
+
 std::string show(std::span<const DeviceReport> devices) {
   std::string text;
   for (const DeviceReport& report : devices) {
@@ -59,11 +65,11 @@ std::string show(std::span<const DeviceReport> devices) {
   return text;
 }
 
-std::string show(std::span<const Rejection> rejected, const std::filesystem::path& folder) {
+std::string show(std::span<const Rejection> rejected, const std::filesystem::path& table) {
   constexpr std::size_t most_shown = 5;
   if (rejected.empty()) return {};
   std::string text = fmt::format("{} {} set aside; see {}\n", rejected.size(),
-                                 rejected.size() == 1 ? "face was" : "faces were", (folder / "rejected.csv").string());
+                                 rejected.size() == 1 ? "face was" : "faces were", table.string());
   for (const Rejection& rejection : rejected.first(std::min(rejected.size(), most_shown))) {
     text += fmt::format("  {}\n", describe(rejection));
   }

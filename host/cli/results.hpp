@@ -10,8 +10,9 @@ namespace facewright::cli {
 
 std::string show(const Sizing& sizing, double tolerance);
 std::string show(const Inspection& inspection);
+std::string show(const SealFiles& files, const Population& drawn);
 std::string show(std::span<const DeviceReport> devices);
 /// Their number and the first few; nothing if there are none.
-std::string show(std::span<const Rejection> rejected, const std::filesystem::path& folder);
+std::string show(std::span<const Rejection> rejected, const std::filesystem::path& table);
 
 }  // namespace facewright::cli

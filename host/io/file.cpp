@@ -14,6 +14,11 @@ namespace facewright::io {
 
 std::error_code last_error() { return {errno, std::generic_category()}; }
 
+void read_ahead(const std::filesystem::path& path) {
+  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  if (file.is_open()) ::posix_fadvise(file.number(), 0, 0, POSIX_FADV_WILLNEED);
+}
+
 void refuse_file(const InputFile& file, std::string_view cause) {
   throw InputError(fmt::format("{}: {}", file.name(), cause));
 }

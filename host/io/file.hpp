@@ -67,6 +67,9 @@ class OutputFile {
   Descriptor descriptor_;
 };
 
+/// Asks the system to fetch a file in the background. Any fault is left for whoever reads it.
+void read_ahead(const std::filesystem::path& path);
+
 /// Each throws InputError.
 [[noreturn]] void refuse_file(const InputFile& file, std::string_view cause);
 [[noreturn]] void refuse_line(const InputFile& file, Index line, std::string_view cause);

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "facewright/error.hpp"
+#include "host/io/subjects.hpp"
 #include "host/io/text.hpp"
 
 namespace facewright::io {
@@ -20,11 +21,6 @@ Index size_or_zero(const fs::path& file) {
   return error ? 0 : static_cast<Index>(bytes);
 }
 
-/// Hidden files, spreadsheets' lock files, and the table of ages and sexes.
-bool holds_no_faces(std::string_view name) {
-  return name.starts_with('.') || name.starts_with("~$") || name == "subjects.csv";
-}
-
 /// Puts each face's seal file just before its delineators' file, and tells them of each other.
 void pair_up(std::vector<DigitiserFile>& files) {
   std::ranges::sort(files, {}, [](const DigitiserFile& file) { return std::tie(file.face, file.part, file.path); });
@@ -37,25 +33,33 @@ void pair_up(std::vector<DigitiserFile>& files) {
 
 }  // namespace
 
+std::vector<fs::path> visible_files(const fs::path& folder) {
+  std::vector<fs::path> files;
+  std::error_code error, ignored;
+  for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
+    const std::string name = entry->path().filename().string();
+    if (!name.starts_with('.') && !name.starts_with("~$") && !entry->is_directory(ignored)) files.push_back(*entry);
+  }
+  if (error) throw InputError(fmt::format("cannot read {}: {}", folder.string(), error.message()));
+  std::ranges::sort(files, {}, &fs::path::native);
+  return files;
+}
+
 std::vector<PopulationFile> list_population_files(const fs::path& path) {
   std::error_code error;
   if (!fs::is_directory(path, error)) return {{path, size_or_zero(path), std::nullopt}};
 
   std::vector<PopulationFile> files;
   std::vector<DigitiserFile> digitised;
-  for (fs::directory_iterator entry(path, error), end; !error && entry != end; entry.increment(error)) {
-    const std::string name = lower_case(entry->path().filename().string());
-    std::error_code ignored;
-    if (holds_no_faces(name) || entry->is_directory(ignored)) continue;
-    if (name.ends_with(".txt")) digitised.push_back(name_digitiser_file(*entry));
-    if (name.ends_with(".csv") || name.ends_with(".tsv")) files.push_back({*entry, size_or_zero(*entry), std::nullopt});
+  for (const fs::path& file : visible_files(path)) {
+    if (is_subjects_table(file)) continue;
+    const std::string extension = lower_case(file.extension().string());
+    if (extension == ".txt") digitised.push_back(name_digitiser_file(file));
+    if (extension == ".csv" || extension == ".tsv") files.push_back({file, size_or_zero(file), std::nullopt});
   }
-  if (error) throw InputError(fmt::format("cannot read {}: {}", path.string(), error.message()));
-
-  std::ranges::sort(files, {}, &PopulationFile::path);
   pair_up(digitised);
   for (const DigitiserFile& file : digitised) files.push_back({file.path, size_or_zero(file.path), file});
-  if (files.empty()) throw InputError(fmt::format("{} holds no .csv, .tsv or .txt files", path.string()));
+  if (files.empty()) throw InputError(fmt::format("{} holds no .csv, .tsv or .txt files, and no scans", path.string()));
   return files;
 }
 

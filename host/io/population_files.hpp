@@ -15,6 +15,9 @@ struct PopulationFile {
   std::optional<DigitiserFile> digitised;  ///< Unset for a table
 };
 
+/// A folder's files in order of name, without hidden files and spreadsheets' lock files. Throws InputError.
+std::vector<std::filesystem::path> visible_files(const std::filesystem::path& folder);
+
 /// The path itself, or a folder's tables and then its digitiser's files, in an order that is the same on every system.
 /// Throws InputError if there are none.
 std::vector<PopulationFile> list_population_files(const std::filesystem::path& path);

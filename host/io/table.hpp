@@ -38,6 +38,7 @@ class Table {
   std::optional<std::size_t> find(std::string_view name) const;
   bool has_header() const { return layout_.has_header; }
   Index lines_above_data() const { return layout_.lines_above_data; }
+  const InputFile& file() const { return file_; }
   const Dialect& dialect() const { return layout_.dialect; }
 
   /// Such a row's fields cannot be matched to columns.

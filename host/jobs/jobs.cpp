@@ -27,11 +27,12 @@ SizingFiles sizing_files(const SizingOptions& options) {
 
 /// `load` is called only once the options and the folder have passed their checks.
 SizeOutcome size_into_folder(const FolderJob& job, const SizingOptions& options, const SizingFiles& files,
-                             const jobs::Json& source, const std::function<Workload(jobs::Stopwatch&)>& load) {
+                             const jobs::Json& source,
+                             const std::function<Workload(const io::OutputFolder&, jobs::Stopwatch&)>& load) {
   jobs::Stopwatch stopwatch;
   validate(options);
-  io::OutputFolder folder(job.output, {"size", names_of(files)}, job.population);
-  Workload work = load(stopwatch);
+  io::OutputFolder folder(job.output, {"size", jobs::with_scan_files(job, names_of(files))}, job.population);
+  Workload work = load(folder, stopwatch);
 
   SizeOutcome outcome;
   outcome.sizing = size_population(work.executor, work.population, options);
@@ -67,7 +68,9 @@ void refuse_to_replace_real_data(const std::filesystem::path& file) {
 }  // namespace
 
 SizeOutcome run_size(const FolderJob& job, const SizingOptions& options) {
-  const auto read = [&](jobs::Stopwatch& stopwatch) { return read_workload(job, jobs::Scope::every_face, stopwatch); };
+  const auto read = [&](const io::OutputFolder& folder, jobs::Stopwatch& stopwatch) {
+    return read_workload(job, {}, folder, stopwatch);
+  };
   return size_into_folder(job, options, sizing_files(options), jobs::source_json(job), read);
 }
 
@@ -77,7 +80,9 @@ SizeOutcome run_demo(const std::filesystem::path& output, const SynthesisOptions
   files.push_back({"simulated-faces.csv", [](const Workload& work, const Sizing& /*sizing*/, io::OutputFile file) {
                      io::write_population_table(work.executor, std::move(file), work.population);
                    }});
-  const auto simulate = [&](jobs::Stopwatch& stopwatch) { return simulate_workload(synthesis, execution, stopwatch); };
+  const auto simulate = [&](const io::OutputFolder& /*folder*/, jobs::Stopwatch& stopwatch) {
+    return simulate_workload(synthesis, execution, stopwatch);
+  };
   return size_into_folder({.output = output}, options, files, jobs::source_json(synthesis), simulate);
 }
 
@@ -85,8 +90,8 @@ InspectOutcome run_inspect(const FolderJob& job, const InspectionOptions& option
   jobs::Stopwatch stopwatch;
   validate(SizingOptions{.preparation = options.preparation, .ranges = options.ranges});
   const auto files = jobs::inspection_tables();
-  io::OutputFolder folder(job.output, {"inspect", names_of(files)}, job.population);
-  const Workload work = read_workload(job, jobs::Scope::one_face, stopwatch);
+  io::OutputFolder folder(job.output, {"inspect", jobs::with_scan_files(job, names_of(files))}, job.population);
+  const Workload work = read_workload(job, {.just_one = true, .face = options.face}, folder, stopwatch);
 
   InspectOutcome outcome;
   if (options.face) {

@@ -64,6 +64,14 @@ Json candidate_json(const Candidate& candidate) {
           {"safety_factor", candidate.safety_factor}};
 }
 
+Json scans_json(std::span<const ScanReport> scans) {
+  const auto count = [&](ScanFate fate) { return std::ranges::count(scans, fate, &ScanReport::fate); };
+  return {{"drawn", count(ScanFate::drawn)},
+          {"flagged", count_flagged(scans)},
+          {"excluded", count(ScanFate::excluded)},
+          {"set_aside", count(ScanFate::set_aside)}};
+}
+
 Json seconds_json(const Stopwatch& stopwatch) {
   Json seconds = Json::object();
   for (const StageTime& time : stopwatch.stages()) seconds[time.stage] = seconds.value(time.stage, 0.0) + time.seconds;
@@ -93,8 +101,13 @@ Json options_json(const InspectionOptions& options) {
 }
 
 Json source_json(const FolderJob& job) {
-  return {{"population", job.population.string()},
-          {"options", {{"units", name(job.reading.units)}, {"missing", job.reading.missing}}}};
+  Json options = {{"units", name(job.reading.units)}, {"missing", job.reading.missing}};
+  if (const SealingOptions& sealing = job.sealing; !sealing.template_line.empty()) {
+    options.update({{"template", sealing.template_line.string()}, {"template_scan", sealing.template_scan.string()}});
+  } else if (io::holds_scans(job.population)) {
+    options["line"] = name(sealing.line);
+  }
+  return {{"population", job.population.string()}, {"options", options}};
 }
 
 Json source_json(const SynthesisOptions& options) {
@@ -143,6 +156,7 @@ Json summary_json(const Workload& workload, std::span<const std::string> notes, 
                   {"hardware", workload.executor.description()},
                   {"faces", workload.population.faces.size()}};
   for (const Json& part : parts) summary.update(part, /*merge_objects=*/true);
+  if (!workload.scans.empty()) summary["scans"] = scans_json(workload.scans);
   summary["notes"] = notes;
   summary["seconds"] = seconds_json(stopwatch);
   return summary;

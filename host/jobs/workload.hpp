@@ -5,6 +5,8 @@
 #include <vector>
 
 #include "facewright/jobs.hpp"
+#include "host/io/output_folder.hpp"
+#include "host/jobs/scan_stream.hpp"
 #include "host/jobs/stopwatch.hpp"
 
 namespace facewright::jobs {
@@ -12,18 +14,22 @@ namespace facewright::jobs {
 struct Workload {
   Population population;
   Executor executor;
+  std::vector<ScanReport> scans;  ///< Empty unless the population was drawn on scans
+  std::vector<std::string> scan_notes;
 };
 
-/// Whether a job computes on all of its population or on one face, which decides if a GPU repays its start-up.
-enum class Scope { every_face, one_face };
+/// A job's own files, and with them those that read_workload writes if the population is scans.
+std::vector<std::string> with_scan_files(const FolderJob& job, std::vector<std::string> files);
 
-Workload read_workload(const FolderJob& job, Scope scope, Stopwatch& stopwatch);
+/// Reads the population, or draws it on scans. For just one face, a GPU does not repay its start-up.
+Workload read_workload(const FolderJob& job, const ScanRequest& request, const io::OutputFolder& folder,
+                       Stopwatch& stopwatch);
 Workload simulate_workload(const SynthesisOptions& options, const ExecutorOptions& execution, Stopwatch& stopwatch);
 
 /// Whether any face came from synthesise_population, here or by way of a file.
 bool is_simulated(const Population& population);
 
-/// That the faces are simulated, or that a GPU was passed over.
+/// That the faces are simulated, that a GPU was passed over, or that some scans need a look.
 std::vector<std::string> notes_on(const Workload& workload);
 
 }  // namespace facewright::jobs

@@ -17,6 +17,7 @@
 #include "facewright/population.hpp"
 #include "facewright/preparation.hpp"
 #include "facewright/scan_io.hpp"
+#include "facewright/seal.hpp"
 #include "facewright/sizing.hpp"
 #include "facewright/status.hpp"
 #include "facewright/synthesis.hpp"

@@ -9,10 +9,20 @@
 #include "facewright/executor.hpp"
 #include "facewright/inspection.hpp"
 #include "facewright/io.hpp"
+#include "facewright/seal.hpp"
 #include "facewright/sizing.hpp"
 #include "facewright/synthesis.hpp"
 
 namespace facewright {
+
+/// How seal lines are drawn, where the population is scans.
+struct SealingOptions {
+  SealLine line = SealLine::under_chin;
+  /// A line that was drawn on one scan, to take the place of `line`: a file of landmarks, or a population of one face.
+  std::filesystem::path template_line;
+  /// The mesh that it was drawn on. Empty: the scan of the population whose ID it has, or starts its name with.
+  std::filesystem::path template_scan;
+};
 
 /// What jobs that read a population and fill a folder share. Results appear in the folder only once all are written,
 /// and a failure leaves earlier ones whole.
@@ -21,6 +31,7 @@ struct FolderJob {
   std::filesystem::path output;
   ReadOptions reading;
   ExecutorOptions execution;  ///< `expected_faces` is set from the population
+  SealingOptions sealing;
 };
 
 /// What every job has to tell.
@@ -39,12 +50,37 @@ struct InspectOutcome : Outcome {
   std::vector<Rejection> rejected;  ///< Faces that could not be read; empty if a face was asked for by name
 };
 
+enum class ScanFate { drawn, excluded, set_aside };
+
+struct ScanReport {
+  std::string face;
+  std::string file;
+  ScanFate fate = ScanFate::drawn;
+  std::string reason;  ///< Why it was set aside
+  Index row = -1;      ///< Its place among the population's faces, if it was drawn
+  SealQuality quality;
+};
+
+struct SealFiles {
+  std::filesystem::path lines, quality, rejected, sheet;
+};
+
+struct SealOutcome : Outcome {
+  Population population;
+  std::vector<ScanReport> scans;
+  SealFiles files;
+};
+
 struct InfoOutcome : Outcome {
   std::string text;  ///< The summary, a line to each of its figures
 };
 
 SizeOutcome run_size(const FolderJob& job, const SizingOptions& options = {});
 InspectOutcome run_inspect(const FolderJob& job, const InspectionOptions& options = {});
+
+/// Draws on scans, always on the CPU. Here `job.output` is the table of lines, and the other files go beside it.
+/// It replaces no table but an earlier one of its own.
+SealOutcome run_seal(const FolderJob& job);
 
 /// Writes a simulated population, to a digitiser's 0.01 mm. It replaces no file but an earlier one of its own, and
 /// always runs on the CPU.
@@ -67,6 +103,8 @@ Fit overall_fit(const Sizing& sizing);
 
 /// As JSON.
 std::string summarise(std::span<const DeviceReport> devices);
+
+std::string_view name(ScanFate fate);
 
 /// Such as "0.1.0".
 std::string_view version();

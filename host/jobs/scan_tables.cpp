@@ -1,0 +1,35 @@
+#include "host/jobs/scan_tables.hpp"
+
+#include <array>
+#include <cmath>
+
+#include "host/io/csv_writer.hpp"
+
+namespace facewright {
+
+std::string_view name(ScanFate fate) {
+  return std::array{"drawn", "excluded", "set aside"}.at(static_cast<std::size_t>(fate));
+}
+
+SealFiles jobs::seal_files(const std::filesystem::path& lines) {
+  const auto beside = [&](const char* ending) { return std::filesystem::path(lines).replace_extension(ending); };
+  return {lines, beside(".quality.csv"), beside(".rejected.csv"), beside(".sheet.html")};
+}
+
+void jobs::write_quality_table(const Executor& executor, io::OutputFile file, std::span<const ScanReport> reports) {
+  constexpr std::string_view header =
+      "face,status,flags,perimeter_mm,off_surface_rms_mm,off_surface_max_mm,bridged_mm,roughness_mm,rough_mm,"
+      "landmark_gap_mm,landmark_shift_mm,asymmetry_mm,spikes";
+  io::write_csv(executor, std::move(file), header, std::ssize(reports), [&](Index row, io::CsvText& csv) {
+    const ScanReport& report = reports[row];
+    const SealQuality& q = report.quality;
+    std::array figures = {
+        q.perimeter, q.off_surface_rms, q.off_surface_max, q.bridged,   q.roughness,
+        q.rough,     q.landmark_gap,    q.landmark_shift,  q.asymmetry, static_cast<double>(q.spikes)};
+    for (double& figure : figures) figure = report.fate == ScanFate::drawn ? std::rint(1000 * figure) / 1000 : NAN;
+    csv.row(report.face, name(report.fate), report.fate == ScanFate::drawn ? describe_doubts(q) : report.reason,
+            std::span<const double>(figures));
+  });
+}
+
+}  // namespace facewright
