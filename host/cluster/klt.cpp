@@ -5,7 +5,8 @@
 #include <functional>
 #include <numeric>
 
-#include "host/cluster/lanczos.hpp"
+#include "facewright/error.hpp"
+#include "host/kriging/lanczos.hpp"
 #include "kernels/core/backend.hpp"
 #include "kernels/core/require.hpp"
 
@@ -14,18 +15,24 @@ namespace {
 
 using namespace kernels;
 
+Matrix transposed(const Matrix& matrix) {
+  Matrix result(matrix.columns, matrix.rows);
+  for (Index i = 0; i < matrix.rows; ++i) {
+    for (Index j = 0; j < matrix.columns; ++j) result(j, i) = matrix(i, j);
+  }
+  return result;
+}
+
 /// Scores rows against some axes, without ever centring the table itself.
 class Scorer {
  public:
   Scorer(const Executor& executor, const Matrix& axes, const std::vector<double>& mean, Index most_rows)
       : executor_(executor), columns_(axes.columns), width_(axes.rows), products_(executor, most_rows * width_) {
-    Matrix transposed(columns_, width_);
     std::vector<double> offsets(width_);
     for (Index k = 0; k < width_; ++k) {
-      for (Index j = 0; j < columns_; ++j) transposed(j, k) = axes(k, j);
       offsets[k] = std::inner_product(mean.begin(), mean.end(), axes.row(k).begin(), 0.0);
     }
-    axes_ = upload(executor, transposed.values);
+    axes_ = upload(executor, transposed(axes).values);
     offsets_ = upload(executor, offsets);
   }
 
@@ -72,13 +79,6 @@ Matrix first_guesses(const Executor& executor, const RowSource& source, const st
   return guesses;
 }
 
-/// Entries that tie, as in symmetric data, leave the choice to the first, and not to rounding.
-void make_largest_entry_positive(std::span<double> axis) {
-  const double largest = std::abs(std::ranges::max(axis, {}, [](double entry) { return std::abs(entry); }));
-  if (*std::ranges::find_if(axis, [&](double entry) { return std::abs(entry) >= (1 - 1e-6) * largest; }) >= 0) return;
-  for (double& entry : axis) entry = -entry;
-}
-
 }  // namespace
 
 Klt klt(const Executor& executor, const RowSource& source, const Weights& weights, int components) {
@@ -87,13 +87,17 @@ Klt klt(const Executor& executor, const RowSource& source, const Weights& weight
   basis.mean = weighted_mean(executor, source, weights);
   // A spread under 1e-12 of the mean is rounding.
   const double noise = 1e-24 * std::inner_product(basis.mean.begin(), basis.mean.end(), basis.mean.begin(), 0.0);
-  Matrix guesses = first_guesses(executor, source, basis.mean, lanczos_block(components));
-  Eigenpairs pairs = leading_eigenpairs(executor, std::move(guesses), components, noise, [&](const Matrix& block) {
-    return covariance_times(executor, source, weights, basis.mean, block);
-  });
+  const Matrix guesses = first_guesses(executor, source, basis.mean, lanczos_block(components));
+  const auto product = [&](const MatrixBatch& columns) {
+    const Matrix block = transposed({source.columns, columns.view().columns, columns.to_host(executor)});
+    const Matrix images = transposed(covariance_times(executor, source, weights, basis.mean, block));
+    return MatrixBatch(executor, images.values, images.rows, images.columns);
+  };
+  Eigenpairs pairs = std::move(
+      leading_eigenpairs(executor, source.columns, {&guesses, 1}, {.count = components, .noise = noise}, product)[0]);
+  if (!pairs.converged) throw Error(std::string(describe(Status::not_converged)));
   basis.variances = std::move(pairs.values);
   basis.axes = std::move(pairs.vectors);
-  for (Index k = 0; k < components; ++k) make_largest_entry_positive(basis.axes.row(k));
 
   result.scores = {executor, source.rows() * components};
   Scorer scorer(executor, basis.axes, basis.mean, source.chunks[0].count);

@@ -24,6 +24,8 @@ class Backend {
   virtual std::string description() const = 0;
   /// See ExecutorOptions::working_memory.
   virtual std::size_t working_memory() const = 0;
+  /// The most bytes for work that cannot go in chunks: ExecutorOptions::working_memory if given, or else what is free.
+  virtual std::size_t memory_limit() const = 0;
   /// The fewest faces that keep the device busy. More would only cost memory.
   virtual Index chunk_faces() const = 0;
   virtual Traffic traffic() const = 0;

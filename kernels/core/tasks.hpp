@@ -9,6 +9,7 @@
 #include "facewright/population.hpp"
 #include "facewright/preparation.hpp"
 #include "facewright/status.hpp"
+#include "kernels/core/matrices.hpp"
 
 namespace facewright::kernels {
 
@@ -109,6 +110,32 @@ struct SpectrumFeaturesTask {
   bool percentiles;  ///< Evenly spaced up to the 100th; otherwise the largest
   int components;
   double* features;
+};
+
+// ---- Kriging at scan density ----------------------------------------------------------------------------------
+
+/// A block of each set's correlation matrix.
+struct CorrelationTask {
+  const double* sites;  ///< (count, 2, order): x and then y, in units of the ranges
+  Index order;
+  Index first;     ///< The site of the block's first row, and of its first column
+  Matrices block;  ///< Its columns are a multiple of correlation_column_multiple
+};
+
+inline constexpr Index correlation_column_multiple = 8;
+
+/// For each symmetric tile, L⁻¹ where LLᵀ = tile - shift · I. Rows lie end to end.
+struct InverseFactorTask {
+  Matrices tiles, inverses;
+  const double* shifts;
+  int* failed;  ///< Set to 1, with an inverse of zeros, where that is not positive definite. Otherwise left alone
+};
+
+/// The eigenvalues of one large symmetric matrix, in no order. The matrix is spoilt.
+struct EigenvaluesTask {
+  Matrices matrix;
+  double* values;
+  bool* converged;  ///< Host
 };
 
 // ---- Alignment ------------------------------------------------------------------------------------------------
@@ -257,11 +284,22 @@ struct GatherTask {
   double* gathered;
 };
 
-/// Replaces a symmetric matrix by its eigenvectors, a row each, in ascending order of eigenvalue.
+enum class Update { assign, add, subtract };
+
+/// c = a · b, or c ± a · b. c is not transposed and overlaps neither, and at most one of a and b is transposed.
+/// Only an update may have a depth of 0.
+struct ProductTask {
+  Matrices c;
+  ConstMatrices a, b;
+  Update update = Update::assign;
+};
+
+/// Replaces each symmetric matrix by its eigenvectors, a row each, in ascending order of eigenvalue.
 struct SymmetricEigenTask {
   double* matrix;
   int order;
   double* values;
+  Index count = 1;
 };
 
 struct SortTask {
@@ -284,9 +322,9 @@ struct LargestRowTask {
   Index* row;  ///< Host
 };
 
-using Task =
-    std::variant<PrepareTask, StructureTask, EnergyTask, SpectraTask, SpectrumFeaturesTask, AlignTask, ClosestPointTask,
-                 FuzzyLayoutTask, FuzzyTask, MembershipTask, ProjectTask, WeightedSumsTask, ScoresTask, IndicatorTask,
-                 GatherTask, SymmetricEigenTask, SortTask, SumOfSquaresTask, LargestRowTask>;
+using Task = std::variant<PrepareTask, StructureTask, EnergyTask, SpectraTask, SpectrumFeaturesTask, AlignTask,
+                          ClosestPointTask, FuzzyLayoutTask, FuzzyTask, MembershipTask, ProjectTask, WeightedSumsTask,
+                          ScoresTask, IndicatorTask, GatherTask, SymmetricEigenTask, SortTask, SumOfSquaresTask,
+                          LargestRowTask, ProductTask, CorrelationTask, InverseFactorTask, EigenvaluesTask>;
 
 }  // namespace facewright::kernels

@@ -8,6 +8,7 @@
 
 #include "facewright/error.hpp"
 #include "kernels/core/pieces.hpp"
+#include "kernels/cpu/host_memory.hpp"
 
 namespace facewright {
 namespace kernels {
@@ -42,11 +43,13 @@ InstructionSet resolve(InstructionSet wanted) {
 }
 
 void run_library(const SymmetricEigenTask& task) {
-  Eigen::Map<Eigen::MatrixXd> matrix(task.matrix, task.order, task.order);
-  const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(matrix);
-  if (solver.info() != Eigen::Success) throw Error(std::string(describe(Status::not_converged)));
-  matrix = solver.eigenvectors();
-  std::ranges::copy(solver.eigenvalues(), task.values);
+  for (Index item = 0; item < task.count; ++item) {
+    Eigen::Map<Eigen::MatrixXd> matrix(task.matrix + item * task.order * task.order, task.order, task.order);
+    const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(matrix);
+    if (solver.info() != Eigen::Success) throw Error(std::string(describe(Status::not_converged)));
+    matrix = solver.eigenvectors();
+    std::ranges::copy(solver.eigenvalues(), task.values + item * task.order);
+  }
 }
 
 void run_library(const SortTask& task) { std::sort(task.values, task.values + task.count); }
@@ -67,16 +70,17 @@ void run_library(const LargestRowTask& task) {
 class CpuBackend final : public Backend {
  public:
   explicit CpuBackend(const ExecutorOptions& options)
-      : Backend(options.threads),
-        instructions_(resolve(options.instructions)),
-        working_memory_(options.working_memory > 0 ? options.working_memory : std::size_t{768} << 20) {}
+      : Backend(options.threads), instructions_(resolve(options.instructions)), given_memory_(options.working_memory) {}
 
   Device device() const override { return Device::cpu; }
   std::string description() const override {
     const int threads = workers().threads();
     return fmt::format("{}, {} thread{}", name(instructions_), threads, threads == 1 ? "" : "s");
   }
-  std::size_t working_memory() const override { return working_memory_; }
+  std::size_t working_memory() const override { return given_memory_ > 0 ? given_memory_ : std::size_t{768} << 20; }
+  std::size_t memory_limit() const override {
+    return given_memory_ > 0 ? std::min(given_memory_, free_host_memory()) : free_host_memory();
+  }
   // Few enough that their energy matrices are still in the cache when they are read again.
   Index chunk_faces() const override { return Index{512} * workers().threads(); }
   Traffic traffic() const override { return {}; }
@@ -111,7 +115,7 @@ class CpuBackend final : public Backend {
 
  private:
   InstructionSet instructions_;
-  std::size_t working_memory_;
+  std::size_t given_memory_;
 };
 
 }  // namespace

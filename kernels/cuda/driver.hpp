@@ -25,18 +25,20 @@ struct Launch {
   std::size_t shared_bytes;
 };
 
-/// Batched c (m, n) = a (m, k) · op(b), column-major as in BLAS. Batches of c lie end to end.
+/// Batched c (m, n) = alpha · op(a) (m, k) · op(b) + beta · c, column-major as in BLAS. With beta 0, c is not read.
 struct Gemm {
-  bool transpose_b;
-  int m, n, k;
-  const double* a;
-  int lda;
-  Index stride_a;
-  const double* b;
-  int ldb;
-  Index stride_b;
-  double* c;
-  int batches;
+  template <class T>
+  struct Operand {
+    T* first;
+    int leading;  ///< From one stored column to the next
+    Index batch_stride;
+    bool transposed;
+  };
+
+  int m, n, k, batches;
+  double alpha, beta;
+  Operand<const double> a, b;
+  Operand<double> c;
 };
 
 /// Kernels, library calls and downloads run in order on the compute stream. Uploads have their own, to overlap them.
@@ -68,6 +70,7 @@ class Driver {
   virtual void launch(const Launch& launch) = 0;
   virtual void run(const Gemm& product) = 0;
   virtual void run(const SymmetricEigenTask& task) = 0;
+  virtual void run(const EigenvaluesTask& task) = 0;
   virtual void run(const SortTask& task) = 0;
   virtual void run(const SumOfSquaresTask& task) = 0;
   virtual void run(const LargestRowTask& task) = 0;

@@ -26,6 +26,7 @@ class Gpu final : public Backend {
   Device device() const override { return Device::cuda; }
   std::string description() const override { return driver_->limits().name; }
   std::size_t working_memory() const override { return working_memory_; }
+  std::size_t memory_limit() const override { return working_memory_; }
   Index chunk_faces() const override { return Index{512} * driver_->limits().multiprocessors; }
   Traffic traffic() const override { return traffic_; }
 

@@ -18,6 +18,12 @@ namespace {
 
 using namespace kernels;
 
+template <class T>
+T& entry(const Gemm::Operand<T>& matrix, Index batch, Index row, Index column) {
+  if (matrix.transposed) std::swap(row, column);
+  return matrix.first[batch * matrix.batch_stride + row + column * matrix.leading];
+}
+
 /// Copies happen as late as their streams allow, so that code which does not wait for one reads NaN.
 class EmulatedDriver final : public Driver {
  public:
@@ -64,20 +70,27 @@ class EmulatedDriver final : public Driver {
   }
 
   void run(const Gemm& product) override {
-    const auto [transpose_b, m, n, k, a, lda, stride_a, b, ldb, stride_b, c, batches] = product;
-    if (std::min({m, n, k, batches}) < 1 || lda < m || ldb < (transpose_b ? n : k))
+    const auto& [m, n, k, batches, alpha, beta, a, b, c] = product;
+    const bool overlaps_itself = batches > 1 && c.batch_stride < Index{n - 1} * c.leading + m;
+    if (std::min({m, n, k, batches}) < 1 || a.leading < (a.transposed ? k : m) || b.leading < (b.transposed ? n : k) ||
+        c.leading < m || c.transposed || overlaps_itself) {
       throw Fault("a product is misshapen");
-    const DeviceMemory::Access access(memory_, {a, b, c});
-    std::fill_n(c, Index{m} * n * batches, 0);
+    }
+    const DeviceMemory::Access access(memory_, {a.first, b.first, c.first});
     for (Index column = 0; column < Index{n} * batches; ++column) {
       const Index batch = column / n, j = column % n;
+      double* const sums = &entry(c, batch, 0, j);
+      for (Index i = 0; i < m; ++i) sums[i] = beta == 0 ? 0 : beta * sums[i];
       for (Index l = 0; l < k; ++l) {
-        const double factor = b[batch * stride_b + (transpose_b ? j + l * ldb : l + j * ldb)];
-        for (Index i = 0; i < m; ++i) c[column * m + i] += a[batch * stride_a + i + l * lda] * factor;
+        const double factor = alpha * entry(b, batch, l, j);
+        const double* const terms = &entry(a, batch, 0, l);
+        const Index step = a.transposed ? a.leading : 1;
+        for (Index i = 0; i < m; ++i) sums[i] += terms[i * step] * factor;
       }
     }
   }
 
+  void run(const EigenvaluesTask& task) override { run_on_cpu(task, {task.matrix.data, task.values}); }
   void run(const SymmetricEigenTask& task) override { run_on_cpu(task, {task.matrix, task.values}); }
   void run(const SortTask& task) override { run_on_cpu(task, {task.values}); }
   void run(const SumOfSquaresTask& task) override { run_on_cpu(task, {task.values}); }

@@ -16,6 +16,10 @@ void schedule(const Workers& workers, const ClosestPointTask& task);
 void schedule(const Workers& workers, const FuzzyTask& task);
 void schedule(const Workers& workers, const ProjectTask& task);
 void schedule(const Workers& workers, const WeightedSumsTask& task);
+void schedule(const Workers& workers, const ProductTask& task);
+void schedule(const Workers& workers, const CorrelationTask& task);
+void schedule(const Workers& workers, const InverseFactorTask& task);
+void schedule(const Workers& workers, const EigenvaluesTask& task);
 
 template <RowTask Rows>
 void schedule(const Workers& workers, const Rows& task) {

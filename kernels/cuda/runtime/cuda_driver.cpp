@@ -119,6 +119,7 @@ class CudaDriver final : public Driver {
 
   void run(const Gemm& product) override { libraries().run(product); }
   void run(const SymmetricEigenTask& task) override { libraries().run(task, *this); }
+  void run(const EigenvaluesTask& task) override { libraries().run(task, *this); }
   void run(const SortTask& task) override { run_on_thrust(task, *this, compute_.get()); }
   void run(const SumOfSquaresTask& task) override { run_on_thrust(task, *this, compute_.get()); }
   void run(const LargestRowTask& task) override { run_on_thrust(task, *this, compute_.get()); }

@@ -20,8 +20,14 @@ class Libraries {
   void run(const Gemm& product);
   /// The driver lends the workspace.
   void run(const SymmetricEigenTask& task, Driver& driver);
+  void run(const EigenvaluesTask& task, Driver& driver);
 
  private:
+  /// Each returns whether every matrix converged.
+  bool diagonalise_one(const Matrices& matrix, double* values, bool with_vectors, Driver& driver);
+  bool diagonalise_many(const SymmetricEigenTask& task, Driver& driver);
+  bool all_zero(const int* infos, Index count, Driver& driver);
+
   struct Loaded;
   std::unique_ptr<Loaded> loaded_;
   cudaStream_t stream_;

@@ -1,21 +1,33 @@
-// Products of a tall table with a few vectors, on cuBLAS, which sees each row-major table as its transpose.
+// Products on cuBLAS, which sees each row-major matrix as its transpose.
 #include "kernels/cuda/schedules/schedules.cuh"
 
 namespace facewright::kernels::inline FW_TARGET {
+namespace {
+
+template <class T>
+Gemm::Operand<T> operand(const MatricesOf<T>& matrices) {
+  return {matrices.data, static_cast<int>(matrices.stride), matrices.batch_stride, matrices.transposed};
+}
+
+}  // namespace
+
+// cᵀ = bᵀ · aᵀ
+void schedule(Gpu& gpu, const ProductTask& task) {
+  if (task.c.count == 0 || task.c.rows == 0 || task.c.columns == 0 || task.a.columns == 0) return;
+  gpu.driver().run(Gemm{.m = static_cast<int>(task.c.columns),
+                        .n = static_cast<int>(task.c.rows),
+                        .k = static_cast<int>(task.a.columns),
+                        .batches = static_cast<int>(task.c.count),
+                        .alpha = task.update == Update::subtract ? -1.0 : 1.0,
+                        .beta = task.update == Update::assign ? 0.0 : 1.0,
+                        .a = operand(task.b),
+                        .b = operand(task.a),
+                        .c = operand(task.c)});
+}
 
 void schedule(Gpu& gpu, const ProjectTask& task) {
-  if (task.rows == 0) return;
-  const int width = static_cast<int>(task.width), columns = static_cast<int>(task.columns);
-  gpu.driver().run(Gemm{.transpose_b = false,
-                        .m = width,
-                        .n = static_cast<int>(task.rows),
-                        .k = columns,
-                        .a = task.matrix,
-                        .lda = width,
-                        .b = task.table,
-                        .ldb = columns,
-                        .c = task.product,
-                        .batches = 1});
+  schedule(gpu, ProductTask{dense(task.product, task.rows, task.width), dense(task.table, task.rows, task.columns),
+                            dense(task.matrix, task.columns, task.width)});
 }
 
 // One product this long and thin would keep few multiprocessors busy, so each block of rows gets its own.
@@ -29,21 +41,11 @@ void schedule(Gpu& gpu, const WeightedSumsTask& task) {
   const Index blocks = divide_up(task.rows, block_rows);
   const auto partial = gpu.scratch<double>(blocks * count);
 
-  const int width = static_cast<int>(task.width), columns = static_cast<int>(task.columns);
   const auto multiply = [&](Index first_block, Index batches, Index rows) {
-    if (batches == 0 || rows == 0) return;
-    gpu.driver().run(Gemm{.transpose_b = true,
-                          .m = columns,
-                          .n = width,
-                          .k = static_cast<int>(rows),
-                          .a = task.table + first_block * block_rows * columns,
-                          .lda = columns,
-                          .stride_a = block_rows * columns,
-                          .b = task.coefficients + first_block * block_rows * width,
-                          .ldb = width,
-                          .stride_b = block_rows * width,
-                          .c = partial.get() + first_block * count,
-                          .batches = static_cast<int>(batches)});
+    const Index first = first_block * block_rows;
+    schedule(gpu, ProductTask{dense(partial.get() + first_block * count, task.width, task.columns, batches),
+                              dense(task.coefficients + first * task.width, rows, task.width, batches).transpose(),
+                              dense(task.table + first * task.columns, rows, task.columns, batches)});
   };
   multiply(0, task.rows / block_rows, block_rows);
   multiply(task.rows / block_rows, 1, task.rows % block_rows);

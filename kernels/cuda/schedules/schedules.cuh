@@ -15,6 +15,9 @@ void schedule(Gpu& gpu, const ClosestPointTask& task);
 void schedule(Gpu& gpu, const FuzzyTask& task);
 void schedule(Gpu& gpu, const ProjectTask& task);
 void schedule(Gpu& gpu, const WeightedSumsTask& task);
+void schedule(Gpu& gpu, const ProductTask& task);
+void schedule(Gpu& gpu, const CorrelationTask& task);
+void schedule(Gpu& gpu, const InverseFactorTask& task);
 
 template <class Rows>
 struct RunRow {

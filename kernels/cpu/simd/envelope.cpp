@@ -1,0 +1,31 @@
+// The parts of a tiled Cholesky factorisation that are not products.
+#include "kernels/cpu/simd/pack.hpp"
+#include "kernels/cpu/simd/schedules.hpp"
+#include "kernels/math/inverse_factor.hpp"
+
+namespace facewright::kernels::inline FW_TARGET {
+
+void schedule(const Workers& workers, const CorrelationTask& task) {
+  constexpr Index least_shared_entries = Index{1} << 15;
+  for (Index item = 0; item < task.block.count; ++item) {
+    const Matrices block = task.block.item(item);
+    const double* const x = task.sites + 2 * item * task.order + task.first;
+    const double* const y = x + task.order;
+    workers.for_ranges(block.rows, divide_up(least_shared_entries, block.columns), [&](Index first, Index last) {
+      for (Index i = first; i < last; ++i) {
+        double* const row = &block(i, 0);
+        const Pack row_x = x[i], row_y = y[i];
+        for (Index j = 0, end = block.columns; j < end; j += lanes) {
+          store(correlation(row_x - load(x + j), row_y - load(y + j)), row + j);
+        }
+      }
+    });
+  }
+}
+
+void schedule(const Workers& /*workers*/, const InverseFactorTask& task) {
+  for (Index item = 0; item < task.tiles.count; ++item)
+    invert_factor(Serial(), task, item, task.inverses.item(item).data);
+}
+
+}  // namespace facewright::kernels::inline FW_TARGET
