@@ -39,8 +39,13 @@ Answer run(Request request) {
     case Command::demo: return sized(run_demo(job.output, request.synthesis, request.sizing, job.execution));
     case Command::inspect: {
       const InspectOutcome outcome =
-          run_inspect(job, {request.face, request.sizing.preparation, request.sizing.ranges});
-      return folder_answer(outcome, show(outcome.inspection), outcome.rejected, job);
+          run_inspect(job, {request.face, request.sizing.preparation, request.sizing.ranges}, request.sizing.density);
+      const std::string surface = outcome.surface ? fmt::format("\n{}", show(*outcome.surface)) : "";
+      return folder_answer(outcome, show(outcome.inspection) + surface, outcome.rejected, job);
+    }
+    case Command::modes: {
+      const ModesOutcome outcome = run_modes(job, *request.sizing.ranges, request.modes);
+      return folder_answer(outcome, show(outcome.surface), {}, job);
     }
     case Command::seal: {
       const SealOutcome outcome = run_seal(job);

@@ -39,13 +39,16 @@ void add_choice(CLI::App& app, const char* flag, Enum& target, const std::array<
 
 /// CLI11 alone would read 010 as octal, and -1 as a huge unsigned number.
 template <class Integer>
+void read_whole_number(const char* flag, const std::string& text, Integer& target) {
+  const char* const end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, target);
+  if (error == std::errc{} && stop == end) return;
+  throw CLI::ValidationError(flag, fmt::format("{:?} is not a whole number within range", text));
+}
+
+template <class Integer>
 void add_whole_number(CLI::App& app, const char* flag, Integer& target, const char* help) {
-  const auto read = [&target, flag](const std::string& text) {
-    const char* const end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), end, target);
-    if (error == std::errc{} && stop == end) return;
-    throw CLI::ValidationError(flag, fmt::format("{:?} is not a whole number within range", text));
-  };
+  const auto read = [&target, flag](const std::string& text) { read_whole_number(flag, text, target); };
   app.add_option_function<std::string>(flag, read, help)->option_text(fmt::format("N [{}]", target));
 }
 
@@ -70,12 +73,16 @@ void add_execution(CLI::App& app, ExecutorOptions& options) {
       ->option_text("SIZE");
 }
 
-void add_reading(CLI::App& app, FolderJob& job) {
+void add_units_and_codes(CLI::App& app, FolderJob& job) {
   add_choice(app, "--units", job.reading.units, std::array{Units::mm, Units::cm, Units::m, Units::in},
-             "The population's unit of length");
+             "The input's unit of length");
   app.add_option("--missing", job.reading.missing, "A code that stands for a missing coordinate; may be repeated")
       ->allow_extra_args(false)
       ->option_text("CODE");
+}
+
+void add_reading(CLI::App& app, FolderJob& job) {
+  add_units_and_codes(app, job);
   SealingOptions& sealing = job.sealing;
   add_choice(app, "--line", sealing.line, std::array{SealLine::under_chin, SealLine::above_chin},
              "The seal line to draw on scans");
@@ -97,6 +104,16 @@ void add_population_and_folder(CLI::App& app, FolderJob& job) {
   add_reading(app, job);
 }
 
+CLI::Option* add_ranges(CLI::App& app, SizingOptions& options) {
+  const auto set_ranges = [&options](const std::vector<double>& ranges) {
+    if (ranges.size() != 2) throw CLI::ValidationError("--range", "give two lengths, such as 33.6,17.7");
+    options.ranges = {ranges[0], ranges[1]};
+  };
+  return app.add_option_function<std::vector<double>>("--range", set_ranges, "The variogram's ranges in mm")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+}
+
 // CLI11 applies options in the order of their definition, so those defined after --thesis override it.
 void add_preparation(CLI::App& app, SizingOptions& options) {
   app.add_flag_callback(
@@ -109,14 +126,7 @@ void add_preparation(CLI::App& app, SizingOptions& options) {
              "How the seal line is thinned");
   add_whole_number(app, "--points", preparation.points, "Points left on the seal line");
   app.add_flag("--mirror", preparation.mirror, "Reflect every face, for a digitiser with left-handed axes");
-  const auto set_ranges = [&options](const std::vector<double>& ranges) {
-    if (ranges.size() != 2) throw CLI::ValidationError("--range", "give two lengths, such as 33.6,17.7");
-    options.ranges = {ranges[0], ranges[1]};
-  };
-  app.add_option_function<std::vector<double>>("--range", set_ranges, "The variogram's ranges in mm")
-      ->delimiter(',')
-      ->allow_extra_args(false)
-      ->option_text("AX,AY [fitted]");
+  add_ranges(app, options)->option_text("AX,AY [fitted]");
 }
 
 void add_sizing(CLI::App& app, SizingOptions& options) {
@@ -148,9 +158,28 @@ void add_synthesis(CLI::App& app, SynthesisOptions& options) {
       ->option_text(fmt::format("X [{}]", options.spread));
 }
 
+CLI::Option* add_mode_count(CLI::App& app, ModeCount& count) {
+  const auto read = [&count](const std::string& text) {
+    count.all = text == "all";
+    if (!count.all) read_whole_number("--count", text, count.each_end);
+  };
+  return app.add_option_function<std::string>("--count", read, "Modes at each end of the spectrum, or the whole of it")
+      ->option_text(fmt::format("K|all [{}]", count.each_end));
+}
+
+// After --thesis, which would undo it.
+void add_density(CLI::App& app, Request& request) {
+  CLI::Option* count = add_mode_count(app, request.modes);
+  const auto set_density = [&request](double step) { request.sizing.density = {step, request.modes}; };
+  count->needs(app.add_option_function<double>("--density", set_density,
+                                               "Find the modes of each scan's surface, on a grid with this step")
+                   ->option_text("MM"));
+}
+
 void define_size(CLI::App& app, Request& request) {
   add_population_and_folder(app, request.job);
   add_sizing(app, request.sizing);
+  add_density(app, request);
   add_execution(app, request.job.execution);
 }
 
@@ -158,6 +187,7 @@ void define_inspect(CLI::App& app, Request& request) {
   add_population_and_folder(app, request.job);
   app.add_option("--face", request.face, "The face to inspect")->option_text("ID [the first]");
   add_preparation(app, request.sizing);
+  add_density(app, request);
   add_whole_number(app, "--seed", request.sizing.clustering.seed, "Has no effect here: nothing in inspect is random");
   add_execution(app, request.job.execution);
 }
@@ -172,6 +202,18 @@ void define_seal(CLI::App& app, Request& request) {
       ->option_text("FILE");
   add_reading(app, request.job);
   add_whole_number(app, "--seed", request.sizing.clustering.seed, "Has no effect here: nothing in seal is random");
+  add_execution(app, request.job.execution);
+}
+
+void define_modes(CLI::App& app, Request& request) {
+  app.add_option("POINTS", request.job.population, "A table of x, y and z, already in its frame")
+      ->required()
+      ->option_text(" ");
+  app.add_option("-o,--output", request.job.output, "The folder for the results")->required()->option_text("DIR");
+  add_ranges(app, request.sizing)->required()->option_text("AX,AY");
+  add_mode_count(app, request.modes);
+  add_units_and_codes(app, request.job);
+  add_whole_number(app, "--seed", request.sizing.clustering.seed, "Has no effect here: modes always starts alike");
   add_execution(app, request.job.execution);
 }
 
@@ -214,6 +256,7 @@ std::variant<Request, ExitStatus> parse_command_line(int argc, const char* const
   define_size(add_command(Command::size, "size", "Faces in; sizes, tariffs, fits and prototypes out"), request);
   define_inspect(add_command(Command::inspect, "inspect", "Take one face through every step"), request);
   define_seal(add_command(Command::seal, "seal", "Draw seal areas on scans"), request);
+  define_modes(add_command(Command::modes, "modes", "Find the bending modes of a table of points"), request);
   define_demo(add_command(Command::demo, "demo", "Size a simulated population"), request);
   define_synth(add_command(Command::synth, "synth", "Write a simulated population"), request);
   define_info(add_command(Command::info, "info", "Say what a file holds"), request);

@@ -56,6 +56,19 @@ std::string show(const SealFiles& files, const Population& drawn) {
                      files.quality.string());
 }
 
+std::string show(const SurfaceModes& surface) {
+  const auto series = [](std::string_view label, const std::vector<double>& values) {
+    return values.empty()
+               ? ""
+               : fmt::format("{:<14} {}, from {:.6g} to {:.6g}\n", label, values.size(), values.front(), values.back());
+  };
+  const auto& [status, leading, global] = surface.modes;
+  return fmt::format("surface        {} points, with a sill of {:.3f} mm2\n{}{}", surface.points.size(),
+                     surface.residuals.sill,
+                     series(global.values.empty() ? "all modes" : "leading modes", leading.values),
+                     series("global modes", global.values));
+}
+
 std::string show(std::span<const DeviceReport> devices) {
   std::string text;
   for (const DeviceReport& report : devices) {

@@ -10,6 +10,7 @@ namespace facewright::cli {
 
 std::string show(const Sizing& sizing, double tolerance);
 std::string show(const Inspection& inspection);
+std::string show(const SurfaceModes& surface);
 std::string show(const SealFiles& files, const Population& drawn);
 std::string show(std::span<const DeviceReport> devices);
 /// Their number and the first few; nothing if there are none.

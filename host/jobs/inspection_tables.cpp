@@ -1,7 +1,7 @@
 #include "host/io/csv_writer.hpp"
 #include "host/io/population_table.hpp"
 #include "host/io/rejection_table.hpp"
-#include "host/jobs/tables.hpp"
+#include "host/jobs/mode_tables.hpp"
 
 namespace facewright::jobs {
 namespace {
@@ -49,14 +49,22 @@ void write_set_aside(const Workload& work, const InspectOutcome& outcome, io::Ou
 
 }  // namespace
 
-std::vector<ResultFile<InspectOutcome>> inspection_tables() {
-  return {{"smoothed.csv", write_step<&Inspection::smoothed>},
-          {"oriented.csv", write_step<&Inspection::oriented>},
-          {"sparsed.csv", write_step<&Inspection::sparsed>},
-          {"residuals.csv", write_residuals},
-          {"variogram.csv", write_variograms},
-          {"eigenvalues.csv", write_modes},
-          {"rejected.csv", write_set_aside}};
+std::vector<ResultFile<InspectOutcome>> inspection_tables(bool with_surface) {
+  std::vector<ResultFile<InspectOutcome>> files = {
+      {"smoothed.csv", write_step<&Inspection::smoothed>},
+      {"oriented.csv", write_step<&Inspection::oriented>},
+      {"sparsed.csv", write_step<&Inspection::sparsed>},
+      {"residuals.csv", write_residuals},
+      {"variogram.csv", write_variograms},
+      {with_surface ? "sparsed-eigenvalues.csv" : "eigenvalues.csv", write_modes},
+      {"rejected.csv", write_set_aside}};
+  if (!with_surface) return files;
+  for (const ResultFile<SurfaceModes>& table : mode_tables()) {
+    files.push_back({table.name, [table](const Workload& work, const InspectOutcome& outcome, io::OutputFile file) {
+                       table.write(work, *outcome.surface, std::move(file));
+                     }});
+  }
+  return files;
 }
 
 }  // namespace facewright::jobs

@@ -8,6 +8,7 @@
 #include "host/io/output_folder.hpp"
 #include "host/io/population_table.hpp"
 #include "host/jobs/json.hpp"
+#include "host/jobs/surface_samples.hpp"
 #include "host/jobs/tables.hpp"
 
 namespace facewright {
@@ -35,7 +36,7 @@ SizeOutcome size_into_folder(const FolderJob& job, const SizingOptions& options,
   Workload work = load(folder, stopwatch);
 
   SizeOutcome outcome;
-  outcome.sizing = size_population(work.executor, work.population, options);
+  outcome.sizing = size_population(work.executor, work.population, options, work.surfaces);
   stopwatch.lap(outcome.sizing.times);
   for (const auto& [name, write] : files) write(work, outcome.sizing, folder.create(name));
   stopwatch.lap("writing");
@@ -69,7 +70,10 @@ void refuse_to_replace_real_data(const std::filesystem::path& file) {
 
 SizeOutcome run_size(const FolderJob& job, const SizingOptions& options) {
   const auto read = [&](const io::OutputFolder& folder, jobs::Stopwatch& stopwatch) {
-    return read_workload(job, {}, folder, stopwatch);
+    jobs::SurfaceSamples samples(job, options.preparation, options.density);
+    Workload work = read_workload(job, {.on_scan = samples.keep_grids()}, folder, stopwatch);
+    work.surfaces = samples.release_grids(work.population);
+    return work;
   };
   return size_into_folder(job, options, sizing_files(options), jobs::source_json(job), read);
 }
@@ -86,12 +90,15 @@ SizeOutcome run_demo(const std::filesystem::path& output, const SynthesisOptions
   return size_into_folder({.output = output}, options, files, jobs::source_json(synthesis), simulate);
 }
 
-InspectOutcome run_inspect(const FolderJob& job, const InspectionOptions& options) {
+InspectOutcome run_inspect(const FolderJob& job, const InspectionOptions& options,
+                           const std::optional<DensityOptions>& density) {
   jobs::Stopwatch stopwatch;
-  validate(SizingOptions{.preparation = options.preparation, .ranges = options.ranges});
-  const auto files = jobs::inspection_tables();
+  validate(SizingOptions{.preparation = options.preparation, .ranges = options.ranges, .density = density});
+  jobs::SurfaceSamples samples(job, options.preparation, density);
+  const auto files = jobs::inspection_tables(density.has_value());
   io::OutputFolder folder(job.output, {"inspect", jobs::with_scan_files(job, names_of(files))}, job.population);
-  const Workload work = read_workload(job, {.just_one = true, .face = options.face}, folder, stopwatch);
+  const Workload work =
+      read_workload(job, {.just_one = true, .face = options.face, .on_scan = samples.keep_points()}, folder, stopwatch);
 
   InspectOutcome outcome;
   if (options.face) {
@@ -101,6 +108,17 @@ InspectOutcome run_inspect(const FolderJob& job, const InspectionOptions& option
   }
   outcome.inspection = inspect_face(work.executor, work.population, options);
   stopwatch.lap("inspecting");
+  jobs::Json surface_figures = jobs::Json::object();
+  if (density) {
+    const std::string& face = outcome.inspection.face;
+    outcome.surface =
+        surface_modes(work.executor, samples.release_points(face), outcome.inspection.ranges, density->count);
+    if (const Status status = outcome.surface->modes.status; status != Status::ok) {
+      throw InputError(fmt::format("face {}: at {} mm, {}", face, density->step, describe(status)));
+    }
+    surface_figures["surface"] = jobs::figures_json(*outcome.surface);
+    stopwatch.lap("modes");
+  }
   for (const auto& [name, write] : files) write(work, outcome, folder.create(name));
   stopwatch.lap("writing");
 
@@ -111,9 +129,9 @@ InspectOutcome run_inspect(const FolderJob& job, const InspectionOptions& option
         fmt::format("the face has {} delineators, not {}, so the first traced point was taken as the bridge",
                     delineators, standard_delineators));
   }
-  outcome.summary = folder.commit(
-      summary_json(work, outcome.notes, stopwatch,
-                   {jobs::figures_json(outcome.inspection), jobs::source_json(job), jobs::options_json(options)}));
+  outcome.summary = folder.commit(summary_json(work, outcome.notes, stopwatch,
+                                               {jobs::figures_json(outcome.inspection), surface_figures,
+                                                jobs::source_json(job), jobs::options_json(options, density)}));
   return outcome;
 }
 

@@ -39,6 +39,12 @@ Json preparation_json(const PreparationOptions& options, const std::optional<Ran
           {"range", ranges_json(ranges)}};
 }
 
+Json count_json(const ModeCount& count) { return count.all ? Json("all") : Json(count.each_end); }
+
+Json density_json(const std::optional<DensityOptions>& density) {
+  return density ? Json{{"density", density->step}, {"count", count_json(density->count)}} : Json::object();
+}
+
 Json sizes_json(const Sizing& sizing) {
   int number = 0;
   return array_of(sizing.sizes, [&](const Size& size) -> Json {
@@ -93,11 +99,18 @@ Json options_json(const SizingOptions& options) {
                {"issue", name(options.issue)},
                {"tolerance", options.tolerance}};
   json.update(preparation_json(options.preparation, options.ranges));
+  json.update(density_json(options.density));
   return {{"options", json}};
 }
 
-Json options_json(const InspectionOptions& options) {
-  return {{"options", preparation_json(options.preparation, options.ranges)}};
+Json options_json(const InspectionOptions& options, const std::optional<DensityOptions>& density) {
+  Json json = preparation_json(options.preparation, options.ranges);
+  json.update(density_json(density));
+  return {{"options", json}};
+}
+
+Json options_json(const Ranges& ranges, const ModeCount& count) {
+  return {{"options", {{"range", ranges_json(ranges)}, {"count", count_json(count)}}}};
 }
 
 Json source_json(const FolderJob& job) {
@@ -146,6 +159,15 @@ Json figures_json(const Inspection& inspection) {
           {"range_x", measures.range_x},
           {"range_y", measures.range_y},
           {"ranges", ranges_json(inspection.ranges)}};
+}
+
+Json figures_json(const SurfaceModes& surface) {
+  const Modes& modes = surface.modes;
+  return {
+      {"points", surface.points.size()},
+      {"sill", surface.residuals.sill},
+      {"leading_eigenvalue", modes.leading.values.front()},
+      {"global_eigenvalue", modes.global.values.empty() ? modes.leading.values.back() : modes.global.values.front()}};
 }
 
 Json summary_json(const Workload& workload, std::span<const std::string> notes, const Stopwatch& stopwatch,

@@ -15,7 +15,8 @@ using Json = nlohmann::ordered_json;
 
 /// The part of a summary that gives the options, under the names that the commands use.
 Json options_json(const SizingOptions& options);
-Json options_json(const InspectionOptions& options);
+Json options_json(const InspectionOptions& options, const std::optional<DensityOptions>& density);
+Json options_json(const Ranges& ranges, const ModeCount& count);
 
 /// The part that says where the faces came from.
 Json source_json(const FolderJob& job);
@@ -24,6 +25,7 @@ Json source_json(const SynthesisOptions& options);
 /// The part that gives the main figures.
 Json figures_json(const Sizing& sizing, const SizingOptions& options);
 Json figures_json(const Inspection& inspection);
+Json figures_json(const SurfaceModes& surface);
 
 /// What every summary holds, around the job's own `parts`.
 Json summary_json(const Workload& workload, std::span<const std::string> notes, const Stopwatch& stopwatch,

@@ -52,6 +52,18 @@ void write_energy(const Workload& work, const Sizing& sizing, io::OutputFile fil
   io::write_symmetric_npy(work.executor, std::move(file), sizing.energy);
 }
 
+void write_dense_eigenvalues(const Workload& work, const Sizing& sizing, io::OutputFile file) {
+  io::write_npy(work.executor, std::move(file), sizing.dense_eigenvalues);
+}
+
+void write_dense_surfaces(const Workload& work, const Sizing& sizing, io::OutputFile file) {
+  io::write_csv(work.executor, std::move(file), "face,points,sill", std::ssize(sizing.faces),
+                [&](Index row, io::CsvText& csv) {
+                  csv.row(work.population.faces[sizing.faces[row].face].id,
+                          static_cast<Index>(sizing.dense_surfaces(row, 0)), sizing.dense_surfaces(row, 1));
+                });
+}
+
 void write_rejected(const Workload& work, const Sizing& sizing, io::OutputFile file) {
   io::write_rejection_table(work.executor, std::move(file), sizing.rejected);
 }
@@ -63,6 +75,9 @@ std::vector<ResultFile<Sizing>> sizing_tables(const SizingOptions& options) {
                                            {"prototypes.csv", write_prototypes},   {"forms.csv", write_forms},
                                            {"eigenvalues.npy", write_eigenvalues}, {"rejected.csv", write_rejected}};
   if (options.keep_energy) files.push_back({"energy.npy", write_energy});
+  if (options.density)
+    files.insert(files.end(),
+                 {{"dense-eigenvalues.npy", write_dense_eigenvalues}, {"dense-surfaces.csv", write_dense_surfaces}});
   return files;
 }
 

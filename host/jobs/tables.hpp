@@ -28,6 +28,6 @@ std::vector<std::string> names_of(const std::vector<ResultFile<Result>>& files) 
 }
 
 std::vector<ResultFile<Sizing>> sizing_tables(const SizingOptions& options);
-std::vector<ResultFile<InspectOutcome>> inspection_tables();
+std::vector<ResultFile<InspectOutcome>> inspection_tables(bool with_surface);
 
 }  // namespace facewright::jobs

@@ -16,6 +16,7 @@ struct Workload {
   Executor executor;
   std::vector<ScanReport> scans;  ///< Empty unless the population was drawn on scans
   std::vector<std::string> scan_notes;
+  std::vector<SurfaceGrid> surfaces;  ///< One for each face, if a density was asked for
 };
 
 /// A job's own files, and with them those that read_workload writes if the population is scans.

@@ -30,6 +30,7 @@ FeatureMaker::FeatureMaker(Cohort& cohort, Ranges ranges)
   bool needs_unsparsed = false;
   for (const Pick& pick : picks) {
     if (std::ranges::count(cohort.options.features, pick.set) == 0) continue;
+    if (pick.set == FeatureSet::eigen_inverse && cohort.options.density) continue;
     picked_[pick.set] = {cohort.executor, cohort.rows() * cohort.options.components};
     needs_unsparsed = needs_unsparsed || !pick.sparsed;
   }

@@ -18,6 +18,8 @@ class FeatureMaker {
   /// Finds every spectrum that the options call for, and sets aside the faces that have none.
   FeatureMaker(Cohort& cohort, Ranges ranges);
 
+  /// Takes a set that was found at scan density, with a row for each of the cohort's.
+  void supply(FeatureSet set, const Matrix& table) { picked_[set] = upload(cohort_.executor, table.values); }
   /// Call once for each set.
   Features make(FeatureSet set);
   /// Packed, with a row for each of the cohort's.

@@ -16,6 +16,7 @@ void validate(const SizingOptions& options) {
   constexpr double greatest_tolerance = 1000;
   validate(options.preparation);
   if (options.ranges) validate(*options.ranges);
+  if (options.density) validate(*options.density);
   require_between("the number of sizes", options.clustering.clusters, 1, max_clusters);
   validate(options.clustering);
   require_between("the number of components", options.components, 1, max_cluster_dimensions);

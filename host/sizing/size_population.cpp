@@ -6,9 +6,11 @@
 
 #include "facewright/error.hpp"
 #include "facewright/sizing.hpp"
+#include "host/sizing/dense_spectra.hpp"
 #include "host/sizing/issuing.hpp"
 #include "host/sizing/notes.hpp"
 #include "host/sizing/screening.hpp"
+#include "kernels/core/require.hpp"
 
 namespace facewright {
 namespace {
@@ -69,20 +71,37 @@ Trial best_trial(Cohort& cohort, FeatureMaker& maker, Stopwatch& stopwatch, Sizi
   return std::move(*best);
 }
 
+SizingOptions with_dense_candidate(SizingOptions options) {
+  if (options.density && std::ranges::count(options.features, FeatureSet::eigen_inverse) == 0) {
+    options.features.push_back(FeatureSet::eigen_inverse);
+  }
+  return options;
+}
+
 }  // namespace
 
-Sizing size_population(const Executor& executor, const Population& population, const SizingOptions& options) {
+Sizing size_population(const Executor& executor, const Population& population, const SizingOptions& options,
+                       std::span<const SurfaceGrid> surfaces) {
   validate(options);
+  if (options.density) require_size("the surfaces", std::ssize(surfaces), std::ssize(population.faces));
+  const SizingOptions completed = with_dense_candidate(options);
   Sizing sizing;
   Stopwatch stopwatch(executor, sizing.times);
 
-  Cohort cohort(executor, population, options);
+  Cohort cohort(executor, population, completed);
   stopwatch.lap("prepare");
   screen_and_align(cohort);
   stopwatch.lap("align");
   sizing.ranges = options.ranges ? *options.ranges : mean_ranges(cohort);
   FeatureMaker maker(cohort, sizing.ranges);
   stopwatch.lap("eigenvalues");
+  if (options.density) {
+    DenseSpectra spectra = find_dense_spectra(cohort, surfaces, sizing.ranges);
+    maker.supply(FeatureSet::eigen_inverse, spectra.reciprocals);
+    sizing.dense_eigenvalues = without_rejected(cohort, std::move(spectra.eigenvalues));
+    sizing.dense_surfaces = without_rejected(cohort, std::move(spectra.surfaces));
+    stopwatch.lap("modes");
+  }
 
   issue_sizes(cohort, best_trial(cohort, maker, stopwatch, sizing), sizing);
   sizing.eigenvalues = without_rejected(cohort, maker.release_eigenvalues());

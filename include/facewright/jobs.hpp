@@ -47,7 +47,12 @@ struct SizeOutcome : Outcome {
 
 struct InspectOutcome : Outcome {
   Inspection inspection;
-  std::vector<Rejection> rejected;  ///< Faces that could not be read; empty if a face was asked for by name
+  std::vector<Rejection> rejected;      ///< Faces that could not be read; empty if a face was asked for by name
+  std::optional<SurfaceModes> surface;  ///< If a density was asked for
+};
+
+struct ModesOutcome : Outcome {
+  SurfaceModes surface;
 };
 
 enum class ScanFate { drawn, excluded, set_aside };
@@ -76,7 +81,12 @@ struct InfoOutcome : Outcome {
 };
 
 SizeOutcome run_size(const FolderJob& job, const SizingOptions& options = {});
-InspectOutcome run_inspect(const FolderJob& job, const InspectionOptions& options = {});
+/// With a density, it also finds the modes of the scan's surface within the seal line.
+InspectOutcome run_inspect(const FolderJob& job, const InspectionOptions& options = {},
+                           const std::optional<DensityOptions>& density = {});
+
+/// Here `job.population` is a table of x, y and z.
+ModesOutcome run_modes(const FolderJob& job, const Ranges& ranges, const ModeCount& count = {});
 
 /// Draws on scans, always on the CPU. Here `job.output` is the table of lines, and the other files go beside it.
 /// It replaces no table but an earlier one of its own.

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "facewright/density.hpp"
 #include "facewright/executor.hpp"
 #include "facewright/fuzzy_c_means.hpp"
 #include "facewright/klt.hpp"
@@ -54,6 +55,8 @@ struct SizingOptions {
   /// The mismatch, in mm, up to which a mask counts as fitting. The default is a convention, not a standard.
   double tolerance = 4;
   bool keep_energy = false;  ///< Return the sparsed energy matrices too
+  /// If set, each face's modes are found at scan density, and FeatureSet::eigen_inverse is a candidate and uses them.
+  std::optional<DensityOptions> density;
 
   /// The method as Piccus et al. published it.
   static SizingOptions thesis();
@@ -114,10 +117,14 @@ struct Sizing {
   FeatureModel model;  ///< Of the candidate that won
   std::vector<Candidate> candidates;
 
-  Array<SizedFace> faces;  ///< In order of ID, as are the rows of the three tables below
+  Array<SizedFace> faces;  ///< In order of ID, as are the rows of the tables below
   Matrix memberships;      ///< A column per size
   Matrix eigenvalues;      ///< Of the sparsed E, largest magnitude first
   Matrix energy;           ///< Packed lower triangles, if SizingOptions::keep_energy
+  /// If SizingOptions::density is set: the leading modes and then the global ones, largest magnitude first. A whole
+  /// spectrum ends in zeros where it is shorter than the longest.
+  Matrix dense_eigenvalues;
+  Matrix dense_surfaces;  ///< The number of points behind them, and their sill
 
   std::vector<Rejection> rejected;  ///< Population::rejected included
   std::vector<std::string> notes;   ///< What the user should be told
@@ -128,7 +135,9 @@ struct Sizing {
 constexpr Index least_faces(int sizes) { return sizes == 1 ? 1 : Index{2} * sizes; }
 
 /// Bad faces are set aside, and the rest are sized. Throws InputError if too few are left.
-Sizing size_population(const Executor& executor, const Population& population, const SizingOptions& options = {});
+/// SizingOptions::density needs `surfaces`: one for each of Population::faces.
+Sizing size_population(const Executor& executor, const Population& population, const SizingOptions& options = {},
+                       std::span<const SurfaceGrid> surfaces = {});
 
 std::string_view name(FeatureSet set);
 std::string_view name(Prototype prototype);

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include <cstring>
 #include <iterator>
 #include <nlohmann/json.hpp>
 
@@ -57,6 +58,34 @@ TEST_F(ScanCommands, SizeScansAsTheySizeTheLinesDrawnOnThem) {
   const auto inspected = nlohmann::json::parse(run("inspect scans --face c -o one --json").out);
   EXPECT_EQ(inspected["face"], "c");
   EXPECT_EQ(inspected["scans"]["drawn"], 1);
+}
+
+TEST_F(ScanCommands, FindTheSameModesAtScanDensityByEveryRoute) {
+  const auto summary = [&](const std::string& line) {
+    return nlohmann::json::parse(run(line + " --range 26,19 --json").out);
+  };
+  const auto sized = summary("size scans -o sized --sizes 2 --components 2 --features form --density 8 --count 3");
+  EXPECT_EQ(sized["candidates"][1]["features"], "eigen-inverse");
+  const auto inspected = summary("inspect scans --face b -o one --density 8 --count 3")["surface"];
+  EXPECT_THAT(text("sized/dense-surfaces.csv"),
+              HasSubstr(fmt::format("\nb,{},{}\n", inspected["points"].get<int>(), inspected["sill"].get<double>())));
+  summary("modes one/modes.csv -o again --count 3");
+  EXPECT_EQ(text("again/eigenvalues.csv"), text("one/eigenvalues.csv"));
+
+  std::array<std::array<double, 6>, 4> saved{};
+  const std::string array = text("sized/dense-eigenvalues.npy");
+  ASSERT_THAT(array, HasSubstr("(4, 6)"));
+  std::memcpy(&saved, &array[array.size() - sizeof saved], sizeof saved);
+  EXPECT_NEAR(saved[1].front() / inspected["leading_eigenvalue"].get<double>(), 1, 1e-9);
+  EXPECT_NEAR(saved[1].back() / inspected["global_eigenvalue"].get<double>(), 1, 1e-9);
+}
+
+TEST_F(ScanCommands, RefuseADensityThatCannotBeMet) {
+  EXPECT_THAT(run("size scans -o out --density 0.1").err, HasSubstr("the limit is 50000; try --density 0."));
+  EXPECT_THAT(run("inspect scans -o out --density 0.6 --count all").err, HasSubstr("the limit is 10000"));
+  EXPECT_THAT(run("size scans/a.csv -o out --density 2").err, HasSubstr("--density is for scans"));
+  EXPECT_EQ(run("size scans -o out --density 0").status, 2);
+  EXPECT_EQ(run("size scans -o out --count 3").status, 2);
 }
 
 TEST_F(ScanCommands, AccountForEveryScan) {
