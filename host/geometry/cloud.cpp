@@ -17,15 +17,15 @@ namespace {
 constexpr int neighbourhood_size = 24;
 
 Array<Point> thinned(std::span<const Point> cloud, double spacing) {
+  Array<Point> corners(cloud.size());
+  std::ranges::transform(cloud, corners.begin(), [&](Point p) {
+    return Point{std::floor(p.x / spacing), std::floor(p.y / spacing), std::floor(p.z / spacing)};
+  });
   Welder cubes(std::ssize(cloud) / 4);
-  Array<Point> sums;
-  std::vector<int> counts;
-  for (const Point p : cloud) {
-    const auto cube = cubes.add({std::floor(p.x / spacing), std::floor(p.y / spacing), std::floor(p.z / spacing)});
-    if (cube == std::ssize(sums)) sums.push_back({}), counts.push_back(0);
-    sums[cube] = sums[cube] + p;
-    ++counts[cube];
-  }
+  const Array<std::int32_t> cube_of = cubes.add(corners);
+  Array<Point> sums(cubes.size(), Point{});
+  std::vector<int> counts(cubes.size());
+  for (std::size_t i = 0; i < cloud.size(); ++i) sums[cube_of[i]] = sums[cube_of[i]] + cloud[i], ++counts[cube_of[i]];
   for (std::size_t i = 0; i < sums.size(); ++i) sums[i] = (1.0 / counts[i]) * sums[i];
   return sums;
 }

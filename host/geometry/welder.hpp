@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
+#include <span>
 
 #include "facewright/mesh.hpp"
 
@@ -12,18 +12,18 @@ class Welder {
  public:
   explicit Welder(Index expected_points);
 
-  /// The point's place among the distinct points, which are in order of first appearance.
-  std::int32_t add(Point point);
+  /// Gives each point's place among the distinct points, which are in order of first appearance.
+  Array<std::int32_t> add(std::span<const Point> points);
 
   Index size() const { return std::ssize(points_); }
   Array<Point> points() && { return std::move(points_); }
 
  private:
-  std::int32_t& slot_of(Point point);
+  std::int32_t& slot_of(Point point, std::uint32_t hash);
   void make_slots(Index points);
 
   Array<Point> points_;
-  std::vector<std::int32_t> slots_;  ///< An open-addressed hash table of places; std::unordered_map is 5x slower
+  Array<std::int32_t> slots_;  ///< An open-addressed hash table of places
 };
 
 /// The same triangles, in the same order, with equal vertices merged.

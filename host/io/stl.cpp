@@ -22,12 +22,15 @@ class FacetWelder {
     piece_.mesh.triangles.reserve(facets);
   }
 
-  void add(Point corner) {
-    corners_[filled_++] = welder_.add(corner);
-    if (filled_ < 3) return;
-    filled_ = 0;
-    piece_.mesh.triangles.push_back({corners_[0], corners_[1], corners_[2]});
-    if (welder_.size() > max_mesh_vertices) require_mesh_limits(file_, welder_.size(), 0);
+  /// A facet's corners may come in two calls.
+  void add(std::span<const Point> corners) {
+    for (const std::int32_t place : welder_.add(corners)) {
+      corners_[filled_++] = place;
+      if (filled_ < 3) continue;
+      filled_ = 0;
+      piece_.mesh.triangles.push_back({corners_[0], corners_[1], corners_[2]});
+    }
+    require_mesh_limits(file_, welder_.size(), 0);
   }
 
   MeshFile finish(const kernels::Workers& workers) && {
@@ -48,14 +51,16 @@ MeshFile read_binary_stl(const kernels::Workers& workers, const InputFile& file,
   require_mesh_limits(file, 0, facets);
   FacetWelder welder(file, facets);
   const kernels::Workers in_order(1);
-  for_each_record_block(in_order, file, stl_header_bytes, facets, stl_facet_bytes,
-                        [&](Index /*first*/, Index count, const char* records) {
-                          for (Index facet = 0; facet < count; ++facet) {
-                            std::array<float, 12> values;  // The normal, then the corners
-                            std::memcpy(values.data(), records + facet * stl_facet_bytes, sizeof values);
-                            for (const int k : {3, 6, 9}) welder.add({values[k], values[k + 1], values[k + 2]});
-                          }
-                        });
+  const auto weld = [&](Index /*first*/, Index count, const char* records) {
+    Array<Point> corners(3 * count);
+    for (Index facet = 0; facet < count; ++facet) {
+      std::array<std::array<float, 3>, 4> values;  // The normal, then the corners
+      std::memcpy(values.data(), records + facet * stl_facet_bytes, sizeof values);
+      for (int k = 0; k < 3; ++k) corners[3 * facet + k] = {values[k + 1][0], values[k + 1][1], values[k + 1][2]};
+    }
+    welder.add(corners);
+  };
+  for_each_record_block(in_order, file, stl_header_bytes, facets, stl_facet_bytes, weld);
   return std::move(welder).finish(workers);
 }
 
@@ -79,9 +84,7 @@ MeshFile read_text_stl(const kernels::Workers& workers, const InputFile& file) {
                                   facets.load(), corners.load()));
   }
   FacetWelder welder(file, facets);
-  for (Array<Point>& block : corners_by_block) {
-    for (const Point corner : std::exchange(block, {})) welder.add(corner);
-  }
+  for (Array<Point>& block : corners_by_block) welder.add(std::exchange(block, {}));
   return std::move(welder).finish(workers);
 }
 

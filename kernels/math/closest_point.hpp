@@ -2,10 +2,23 @@
 // is compared with a constant, so a mesh may be of any scale.
 #pragma once
 
+#include <cstring>
+
 #include "kernels/core/tasks.hpp"
 #include "kernels/math/point.hpp"
 
 namespace facewright::kernels::inline FW_TARGET {
+
+/// A squared distance may carry a number below bvh_width in its lowest bits, which changes it only as rounding does.
+inline constexpr std::uint64_t tag_bits = bvh_width - 1;
+
+FW_INLINE std::uint64_t bits_of(double value) {
+  std::uint64_t bits;
+  std::memcpy(&bits, &value, sizeof bits);
+  return bits;
+}
+
+FW_INLINE int tag_of(double value) { return static_cast<int>(bits_of(value) & tag_bits); }
 
 /// What the search asks of its Value, for a plain double. The CPU has the same for a pack.
 struct OneLane {
@@ -18,6 +31,12 @@ struct OneLane {
   static FW_INLINE double load(const double* source) { return *source; }
   static FW_INLINE void store(double value, double* destination) { *destination = value; }
   static FW_INLINE double least(double value) { return value; }
+  /// Tags the first lane with `first`, the next with one more, and so on.
+  static FW_INLINE double tagged(double value, int first) {
+    const std::uint64_t bits = (bits_of(value) & ~tag_bits) | first;
+    std::memcpy(&value, &bits, sizeof bits);
+    return value;
+  }
 };
 
 template <class Value>
@@ -81,7 +100,7 @@ class ClosestPointSearch {
 
  public:
   FW_INLINE ClosestPointSearch(const ClosestPointTask& task, Point query)
-      : task_(task), query_{query.x, query.y, query.z}, best_(square(task.reach)) {}
+      : task_(task), query_{query.x, query.y, query.z}, best_(lesser(square(task.reach), furthest / 2)) {}
 
   /// The nearest triangle's place in the task's order, or -1.
   FW_INLINE int run() {
@@ -124,50 +143,45 @@ class ClosestPointSearch {
   }
 
  private:
-  static FW_INLINE Value lane_numbers(int first) {
-    return Lanes::gather([=](int lane) FW_INLINE_LAMBDA { return static_cast<double>(first + lane); });
-  }
-
+  /// Each gap carries its slot, so one search for the least gives both.
   FW_INLINE void measure_boxes(const BvhNode& node, double* gaps) const {
     FW_UNROLL
     for (int k = 0; k < bvh_width; k += Lanes::count) {
       const auto gap = [&](int axis, Value at) FW_INLINE_LAMBDA {
-        const Value outside = greater(Lanes::load(node.low[axis] + k) - at, at - Lanes::load(node.high[axis] + k));
-        return square(greater(outside, Value(0.0)));
+        return square(at - lesser(greater(at, Lanes::load(node.low[axis] + k)), Lanes::load(node.high[axis] + k)));
       };
-      Lanes::store(gap(0, query_.x) + gap(1, query_.y) + gap(2, query_.z), gaps + k);
+      const Value squared = gap(0, query_.x) + gap(1, query_.y) + gap(2, query_.z);
+      Lanes::store(Lanes::tagged(lesser(squared, Value(furthest)), k), gaps + k);
     }
   }
 
   /// Gives -1 if no box is left that could hold a nearer triangle.
   FW_INLINE int take_nearest(double* gaps) const {
-    Value least = infinity;
+    Value least = Lanes::load(gaps);
     FW_UNROLL
-    for (int k = 0; k < bvh_width; k += Lanes::count) least = lesser(Lanes::load(gaps + k), least);
+    for (int k = Lanes::count; k < bvh_width; k += Lanes::count) least = lesser(Lanes::load(gaps + k), least);
     if (!any(least < best_)) return -1;
-    least = Lanes::least(least);
-    Value slots = static_cast<double>(bvh_width);
+    const double gap = Lanes::least(least);
     FW_UNROLL
     for (int k = 0; k < bvh_width; k += Lanes::count) {
-      slots = select(Lanes::load(gaps + k) == least, lane_numbers(k), slots);
+      const Value left = Lanes::load(gaps + k);
+      Lanes::store(select(left == gap, Value(infinity), left), gaps + k);
     }
-    const double slot = Lanes::least(slots);
-    FW_UNROLL
-    for (int k = 0; k < bvh_width; k += Lanes::count) {
-      Lanes::store(select(lane_numbers(k) == slot, Value(infinity), Lanes::load(gaps + k)), gaps + k);
-    }
-    return static_cast<int>(slot);
+    return tag_of(gap);
   }
 
   /// Spare lanes take the triangles that follow the leaf's, which does no harm.
   FW_INLINE void measure_triangles(int first, int count) {
     for (int k = first; k < first + count; k += Lanes::count) {
       const Value distances = feet(k).squared_distance;
-      if (!any(distances < best_)) continue;
-      best_ = Lanes::least(distances);
-      nearest_ = k + static_cast<int>(Lanes::least(select(distances == best_, lane_numbers(0), Value(infinity))));
+      const double least = Lanes::least(Lanes::tagged(lesser(distances, Value(furthest)), 0));
+      nearest_ = least < best_ ? k + tag_of(least) : nearest_;
+      best_ = lesser(least, best_);
     }
   }
+
+  /// A squared distance that is out of any reach. Infinity cannot carry a tag.
+  static constexpr double furthest = 1e300;
 
   const ClosestPointTask& task_;
   Triple<Value> query_;

@@ -20,9 +20,18 @@ struct EveryLane {
   static FW_INLINE Pack load(const double* source) { return kernels::load(source); }
   static FW_INLINE void store(Pack pack, double* destination) { kernels::store(pack, destination); }
 
+  static FW_INLINE Pack tagged(Pack pack, int first) {
+    native::Bits tags;
+    FW_UNROLL
+    for (int lane = 0; lane < lanes; ++lane) tags[lane] = first + lane;
+    return to_pack(native::Doubles((native::Bits(pack.parts[0]) & ~tag_bits) | tags));
+  }
+
   template <int Apart = lanes / 2>
   static FW_INLINE double least(Pack pack) {
-    pack = lesser(pack, gather([&](int lane) FW_INLINE_LAMBDA { return pack.parts[0][lane ^ Apart]; }));
+    const native::Doubles own = pack.parts[0],
+                          other = gather([&](int lane) FW_INLINE_LAMBDA { return own[lane ^ Apart]; }).parts[0];
+    pack = to_pack(own < other ? own : other);  // One instruction, where lesser takes two; the search waits for this
     if constexpr (Apart > 1) return least<Apart / 2>(pack);
     return pack.lane(0);
   }
