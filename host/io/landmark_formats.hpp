@@ -22,7 +22,7 @@ std::vector<LandmarkSet> read_tps(const InputFile& file, const ReadOptions& opti
 /// The file's name without its format's ending: "ID" for ID.mrk.json or ID_picked_points.pp. Unset for other files.
 std::optional<std::string> landmark_file_id(const std::filesystem::path& path);
 
-/// Whether a field is NA, or one of the user's codes. `value` is the field as a number.
+/// Whether a field is NA, NaN or one of the user's codes. `value` is the field as a number.
 bool is_missing_value(std::string_view field, double value, const ReadOptions& options);
 
 template <class Change>

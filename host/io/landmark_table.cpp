@@ -13,7 +13,7 @@ namespace {
 
 using Places = std::array<std::size_t, 3>;
 
-/// Unset if a coordinate is empty, NA or a code for a missing value.
+/// Unset if a coordinate is empty or missing.
 std::optional<Point> position_in_row(const InputFile& file, const Rows& row, Index line, const Places& places,
                                      const ReadOptions& options) {
   std::array<double, 3> xyz{};

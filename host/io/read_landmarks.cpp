@@ -42,7 +42,8 @@ std::optional<std::string> landmark_file_id(const std::filesystem::path& path) {
 
 bool is_missing_value(std::string_view field, double value, const ReadOptions& options) {
   const auto is_code = [&](const std::string& code) { return code == field || parse_number(code, '.') == value; };
-  return field == "NA" || std::ranges::any_of(options.missing, is_code);
+  const std::string word = lower_case(field);
+  return word == "na" || word == "nan" || std::ranges::any_of(options.missing, is_code);
 }
 
 Space parse_space(const InputFile& file, std::string_view text) {

@@ -101,6 +101,8 @@ InfoOutcome run_info(const std::filesystem::path& file, const ExecutorOptions& e
   Json info;
   if (io::is_mesh_file(file)) {
     info = mesh_info(read_mesh(executor, file));
+  } else if (io::holds_scans(file)) {
+    info = {{"kind", "scans"}, {"faces", io::list_scans(executor.workers(), file).scans.size()}};
   } else if (io::landmark_file_id(file) && !io::is_population_table(file)) {
     info = landmarks_info(read_landmarks(file), outcome.notes);
   } else {

@@ -106,6 +106,7 @@ DrawnScans draw_scans(const Executor& executor, const FolderJob& job, const io::
   const Index batch = request.just_one ? 1 : batch_scans_per_thread * threads;
 
   DrawnScans drawn;
+  if (!request.just_one) drawn.population.points.reserve(count * (drawn_seal_points + standard_delineators));
   sheet.write(report::contact_sheet_start());
   for (Index first = 0; first < count && !(request.just_one && !drawn.population.faces.empty()); first += batch) {
     executor.report({"drawing seal lines", first, count});

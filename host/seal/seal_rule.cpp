@@ -47,11 +47,13 @@ std::array<Point, 5> waypoints_of_side(const MappedFace& face, Point bottom, dou
       require_skin(skin.front(level(features, -0.3), side * (features.nostril.y + scale * 4)), "the cheek");
   const Point by_nostril =
       require_skin(walk(skin, on_side(features.nostril), on_side({0.15, 1, 0}), scale * beside_nostrils), "the cheek");
-  const Point by_mouth =
-      require_skin(walk(skin, on_side(features.mouth_corner), outwards, scale * beside_mouth), "the cheek");
+  Point mouth_site = Skin::site_of(
+      require_skin(walk(skin, on_side(features.mouth_corner), outwards, scale * beside_mouth), "the cheek"));
+  // Under a wide nose, the line does not turn in before the mouth.
+  mouth_site.y = side * greater(side * mouth_site.y, side * Skin::site_of(by_nostril).y);
+  const Point by_mouth = require_skin(skin.at(mouth_site), "the cheek");
   // A quarter of an ellipse, a little squared, joins that to the bottom.
   constexpr double fullness = 0.72;
-  const Point mouth_site = Skin::site_of(by_mouth);
   const Point jaw_site = {between(mouth_site, Skin::site_of(bottom), fullness).x, fullness * mouth_site.y, 0};
   return {by_eye, by_nose, by_nostril, by_mouth, require_skin(skin.at(jaw_site), "the jaw")};
 }

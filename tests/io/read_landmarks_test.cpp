@@ -34,7 +34,7 @@ class ReadLandmarks : public testing::Test {
 
 TEST_F(ReadLandmarks, FromTables) {
   expect_tip_and_gap(read("a.csv", "label,x,y,z\nprn,1.5,-2,3\ngn,,,\n"));
-  expect_tip_and_gap(read("a.csv", "Scan 7\r\nZ;Y;X;Name\r\n3;-2;1,5;prn\r\nNA;NA;NA;gn\r\n"));
+  expect_tip_and_gap(read("a.csv", "Scan 7\r\nZ;Y;X;Name\r\n3;-2;1,5;prn\r\nNaN;NaN;NaN;gn\r\n"));
   expect_tip_and_gap(read("a.csv", "prn,1.5,-2,3\ngn,-99,-99,-99\n", {.missing = {"-99"}}));
   expect_tip_and_gap(read("a.csv", "0.15,-0.2,0.3\nNA,NA,NA\n", {.units = Units::cm}), "", "");
   expect_refused("a.csv", "label,x,y,z\nprn,1,two,3\n", "line 2: \"two\" is not a finite number");
