@@ -20,6 +20,9 @@ CPU_ROWS = {
     "klt": Row("klt", "on_cpu", 300),
     "fuzzy": Row("clustering", "on_cpu", 600),
     "reading": Row("reading", "on_cpu", 600),
+    "meshes": Row("scans", "reading", 600),
+    "closest-points": Row("scans", "closest_points", 300),
+    "seal-lines": Row("seal_lines", "on_cpu", 600),
     "command": Row("command", "beside_script", 1200),
     "scaling": Row("command", "scaling", 1200),
 }

@@ -40,7 +40,7 @@ def add_options(parser: argparse.ArgumentParser, rows: list[str]) -> None:
 def _environment(threads: int) -> dict[str, str]:
     """Every peer gets our number of threads, and OpenBLAS is left to choose its own kernels."""
     kept = {name: value for name, value in os.environ.items() if not name.startswith("OPENBLAS_")}
-    limits = dict.fromkeys(["OMP_NUM_THREADS", "POLARS_MAX_THREADS"], str(threads))
+    limits = dict.fromkeys(["IGL_NUM_THREADS", "OMP_NUM_THREADS", "POLARS_MAX_THREADS"], str(threads))
     search_path = os.pathsep.join(filter(None, [str(PACKAGE_HOME), os.environ.get("PYTHONPATH")]))
     return kept | limits | {"PYTHONPATH": search_path}
 

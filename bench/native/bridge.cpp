@@ -188,6 +188,42 @@ Json size_faces(const Json& request) {
   return {{"seconds", elapsed.count()}, {"stages", stages}, {"tariffs", tariffs}, {"mismatch", mismatch}};
 }
 
+// ---- Meshes ----------------------------------------------------------------------------------------------------
+
+/// The elements of a flat array on the host, taken three at a time.
+template <class Triple>
+std::span<const Triple> triples(const Json& request, const char* key) {
+  const auto flat = view<const Triple>(request, key);
+  return {flat.data(), static_cast<std::size_t>(flat.size() / 3)};
+}
+
+Json make_mesh(const Json& request) {
+  const auto vertices = triples<Point>(request, "vertices");
+  const auto triangles = triples<Triangle>(request, "triangles");
+  return hold(Mesh{{vertices.begin(), vertices.end()}, {triangles.begin(), triangles.end()}});
+}
+
+Json read_mesh_file(const Json& request) {
+  return hold(read_mesh(executor_of(request), request.at("file").get<std::string>()).mesh);
+}
+
+/// How many triangles, and the sum of the squares of their corners; or the same for the points of a cloud.
+Json mesh_figures(const Json& request) {
+  const auto& [vertices, triangles] = held<Mesh>(request, "mesh");
+  double sum = 0;
+  const auto add = [&](Point p) { sum += p.x * p.x + p.y * p.y + p.z * p.z; };
+  for (const auto [a, b, c] : triangles) add(vertices[a]), add(vertices[b]), add(vertices[c]);
+  if (triangles.empty()) std::ranges::for_each(vertices, add);
+  return {triangles.empty() ? vertices.size() : triangles.size(), sum};
+}
+
+Json closest_points(const Json& request) {
+  const Bvh bvh(executor_of(request), held<Mesh>(request, "mesh"));
+  std::ranges::transform(bvh.closest_points(triples<Point>(request, "queries")),
+                         view<double>(request, "distances").data(), &SurfacePoint::distance);
+  return {};
+}
+
 // ---- Peers and peaks -------------------------------------------------------------------------------------------
 
 Json open_lapack(const Json& request) {
@@ -236,6 +272,10 @@ extern "C" const char* facewright_bench_call(const char* name, const char* reque
       {"write", write_file},
       {"sum_of_squares", sum_of_squares},
       {"size", size_faces},
+      {"make_mesh", make_mesh},
+      {"read_mesh", read_mesh_file},
+      {"mesh_figures", mesh_figures},
+      {"closest_points", closest_points},
       {"open_lapack", open_lapack},
       {"lapack_energy", lapack_energy},
       {"lapack_spectra", lapack_spectra},
