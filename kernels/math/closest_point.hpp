@@ -40,13 +40,13 @@ struct OneLane {
 };
 
 template <class Value>
-struct Triple {
+struct PointOf {
   Value x, y, z;
 
-  FW_INLINE friend Triple operator-(Triple a, Triple b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
-  FW_INLINE friend Triple operator*(Value scale, Triple a) { return {scale * a.x, scale * a.y, scale * a.z}; }
-  FW_INLINE Value dot(Triple b) const { return x * b.x + y * b.y + z * b.z; }
-  FW_INLINE Triple cross(Triple b) const { return {y * b.z - z * b.y, z * b.x - x * b.z, x * b.y - y * b.x}; }
+  FW_INLINE friend PointOf operator-(PointOf a, PointOf b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
+  FW_INLINE friend PointOf operator*(Value scale, PointOf a) { return {scale * a.x, scale * a.y, scale * a.z}; }
+  FW_INLINE Value dot(PointOf b) const { return x * b.x + y * b.y + z * b.z; }
+  FW_INLINE PointOf cross(PointOf b) const { return {y * b.z - z * b.y, z * b.x - x * b.z, x * b.y - y * b.x}; }
 };
 
 /// A point of a triangle, by its barycentric weights.
@@ -63,9 +63,9 @@ struct Foot {
 
 /// The nearest point of a side, as a share of it. A side of no length gives 0/0, which the first comparison makes 0.
 template <class Value>
-FW_INLINE Value foot_on_side(Triple<Value> from_start, Triple<Value> side, Value& squared_distance) {
+FW_INLINE Value foot_on_side(PointOf<Value> from_start, PointOf<Value> side, Value& squared_distance) {
   const Value share = lesser(greater(from_start.dot(side) / side.dot(side), Value(0.0)), Value(1.0));
-  const Triple<Value> gap = from_start - share * side;
+  const PointOf<Value> gap = from_start - share * side;
   squared_distance = gap.dot(gap);
   return share;
 }
@@ -73,8 +73,8 @@ FW_INLINE Value foot_on_side(Triple<Value> from_start, Triple<Value> side, Value
 /// The best of the three sides and the face. Each distance is to a true point of the triangle, so a sliver's poor
 /// normal can never make it seem nearer than it is.
 template <class Value>
-FW_INLINE Foot<Value> foot_on_triangle(Triple<Value> p, Triple<Value> a, Triple<Value> b, Triple<Value> c) {
-  const Triple<Value> ab = b - a, ac = c - a, ap = p - a;
+FW_INLINE Foot<Value> foot_on_triangle(PointOf<Value> p, PointOf<Value> a, PointOf<Value> b, PointOf<Value> c) {
+  const PointOf<Value> ab = b - a, ac = c - a, ap = p - a;
   Value distance;
   Value share = foot_on_side(ap, ab, distance);
   Foot<Value> foot{distance, 1.0 - share, share, 0.0};
@@ -83,10 +83,10 @@ FW_INLINE Foot<Value> foot_on_triangle(Triple<Value> p, Triple<Value> a, Triple<
   share = foot_on_side(p - c, a - c, distance);
   foot.replace_where(distance < foot.squared_distance, {distance, share, 0.0, 1.0 - share});
 
-  const Triple<Value> normal = ab.cross(ac);
-  const Triple<Value> across = (1.0 / normal.dot(normal)) * normal.cross(ap);
+  const PointOf<Value> normal = ab.cross(ac);
+  const PointOf<Value> across = (1.0 / normal.dot(normal)) * normal.cross(ap);
   const Value of_b = across.dot(ac), of_c = -across.dot(ab), of_a = 1.0 - of_b - of_c;
-  const Triple<Value> gap = ap - of_b * ab - of_c * ac;
+  const PointOf<Value> gap = ap - of_b * ab - of_c * ac;
   distance = gap.dot(gap);
   foot.replace_where(of_a > 0.0 && of_b > 0.0 && of_c > 0.0 && distance < foot.squared_distance,
                      {distance, of_a, of_b, of_c});
@@ -135,9 +135,9 @@ class ClosestPointSearch {
     const Triangle* const triangles = task_.triangles + first;
     const auto corner = [&](std::int32_t Triangle::*which) FW_INLINE_LAMBDA {
       const auto vertex = [&](int lane) FW_INLINE_LAMBDA { return task_.vertices + triangles[lane].*which; };
-      return Triple<Value>{Lanes::gather([&](int lane) FW_INLINE_LAMBDA { return vertex(lane)->x; }),
-                           Lanes::gather([&](int lane) FW_INLINE_LAMBDA { return vertex(lane)->y; }),
-                           Lanes::gather([&](int lane) FW_INLINE_LAMBDA { return vertex(lane)->z; })};
+      return PointOf<Value>{Lanes::gather([&](int lane) FW_INLINE_LAMBDA { return vertex(lane)->x; }),
+                            Lanes::gather([&](int lane) FW_INLINE_LAMBDA { return vertex(lane)->y; }),
+                            Lanes::gather([&](int lane) FW_INLINE_LAMBDA { return vertex(lane)->z; })};
     };
     return foot_on_triangle(query_, corner(&Triangle::a), corner(&Triangle::b), corner(&Triangle::c));
   }
@@ -184,7 +184,7 @@ class ClosestPointSearch {
   static constexpr double furthest = 1e300;
 
   const ClosestPointTask& task_;
-  Triple<Value> query_;
+  PointOf<Value> query_;
   double best_;  ///< Squared
   int nearest_ = -1;
 };
