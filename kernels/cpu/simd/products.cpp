@@ -95,7 +95,9 @@ void multiply(const Product& product, Index column = 0) {
   }
 }
 
-void clear(double* values, Index count) { __builtin_memset(values, 0, count * sizeof(double)); }
+void clear(double* values, Index count) {
+  if (count > 0) __builtin_memset(values, 0, count * sizeof(double));
+}
 
 /// Fewer multiplications than this do not repay waking another thread.
 constexpr Index least_shared_work = Index{1} << 18;
