@@ -52,9 +52,9 @@ PointSets sets_of(const Json& request) {
           .sizes = view<const int>(request, "sizes")};
 }
 
-EnergyModel model_of(const Json& request) {
-  return {view<const double>(request, "sills"), {request.at("ranges").at(0), request.at("ranges").at(1)}};
-}
+Ranges ranges_of(const Json& request) { return {request.at("ranges").at(0), request.at("ranges").at(1)}; }
+
+EnergyModel model_of(const Json& request) { return {view<const double>(request, "sills"), ranges_of(request)}; }
 
 InstructionSet instructions_of(const Json& request) {
   for (const InstructionSet instructions : supported_instruction_sets()) {
@@ -121,6 +121,36 @@ Json spectra(const Json& request) {
   energy_spectra(executor_of(request), sets_of(request), model_of(request), view<double>(request, "values"),
                  view<double>(request, "vectors"), view<Status>(request, "statuses"));
   return finished(request);
+}
+
+std::vector<DenseSet> dense_sets_of(const Json& request) {
+  std::vector<DenseSet> sets;
+  for (const Json& set : request.at("sets")) {
+    const auto points = view<const Point>(set, "points");
+    sets.push_back({{points.data(), static_cast<std::size_t>(points.size() / 3)}, set.at("sill")});
+  }
+  return sets;
+}
+
+/// The leading eigenvalues, and then the global ones.
+Json values_of(Modes modes) {
+  if (modes.status != Status::ok) throw Error(std::string(describe(modes.status)));
+  std::ranges::copy(modes.global.values, std::back_inserter(modes.leading.values));
+  return modes.leading.values;
+}
+
+Json ends_of_spectra(const Json& request) {
+  const ModeOptions options{request.at("leading"), request.at("most_global")};
+  Json values = Json::array();
+  for (const Modes& modes : bending_modes(executor_of(request), dense_sets_of(request), ranges_of(request), options)) {
+    values.push_back(values_of(modes));
+  }
+  return values;
+}
+
+Json one_whole_spectrum(const Json& request) {
+  return Json::array(
+      {values_of(whole_spectrum(executor_of(request), dense_sets_of(request).at(0), ranges_of(request)))});
 }
 
 Json structure(const Json& request) {
@@ -264,6 +294,8 @@ extern "C" const char* facewright_bench_call(const char* name, const char* reque
       {"download", download_bytes},
       {"energy", energy},
       {"spectra", spectra},
+      {"bending_modes", ends_of_spectra},
+      {"whole_spectrum", one_whole_spectrum},
       {"structure", structure},
       {"klt", components},
       {"fuzzy_c_means", cluster},
