@@ -3,6 +3,16 @@
 #include <algorithm>
 
 namespace facewright {
+namespace {
+
+/// For steps that are independent. A GPU takes its tasks from one thread.
+template <class Step>
+void side_by_side(const Executor& executor, Index count, const Step& step) {
+  if (executor.device() == Device::cpu) return executor.workers().for_each(count, step);
+  for (Index index = 0; index < count; ++index) step(index);
+}
+
+}  // namespace
 
 CorrelationEnvelope::CorrelationEnvelope(const Executor& executor, const DenseSites& sites, Envelope envelope,
                                          std::function<void()> pulse)
@@ -34,10 +44,8 @@ Matrices CorrelationEnvelope::panel_at(Index panel, Index offset) const {
 
 void CorrelationEnvelope::fill() {
   if (holds_matrix_) return;
-  for (Index panel = 0; panel < envelope_.panels(); ++panel) {
-    pulse_();
-    sites_.correlate(panel * envelope_.tile, matrix_panel(panel));
-  }
+  side_by_side(executor_, envelope_.panels(),
+               [&](Index panel) { sites_.correlate(panel * envelope_.tile, matrix_panel(panel)); });
   holds_matrix_ = true;
 }
 
@@ -85,10 +93,7 @@ void CorrelationEnvelope::update_later_panels(Index panel) const {
     multiply(executor_, matrix_panel(panel + distance + 1).row_range(0, below.rows).column_range(0, width), below,
              below.row_range(0, width).transpose(), Update::subtract);
   };
-  const Index reached = (columns.rows - 1) / envelope_.tile;
-  // A GPU takes tasks from one thread.
-  if (executor_.device() == Device::cpu) return executor_.workers().for_each(reached, update);
-  for (Index distance = 0; distance < reached; ++distance) update(distance);
+  side_by_side(executor_, (columns.rows - 1) / envelope_.tile, update);
 }
 
 MatrixBatch CorrelationEnvelope::solve_forward(MatrixBatch vectors) const {

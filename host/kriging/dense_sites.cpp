@@ -60,7 +60,12 @@ void DenseSites::correlate(Index first, const Matrices& block) const {
   kernels::run(executor_, kernels::CorrelationTask{sites_.data(), order_, first, block});
 }
 
-MatrixBatch DenseSites::drift() const { return {executor_, drift_, order_, drift_terms}; }
+MatrixBatch DenseSites::drift(Index columns) const {
+  Array<double> entries(count() * order_ * columns, 0);
+  for (Index row = 0; row < count() * order_; ++row)
+    std::copy_n(&drift_[row * drift_terms], drift_terms, &entries[row * columns]);
+  return {executor_, entries, order_, columns};
+}
 
 Status check_sites(const OrderedSet& set, const Ranges& ranges) {
   return StandardSites(set, std::ssize(set.order), ranges).status;

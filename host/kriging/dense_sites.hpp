@@ -21,8 +21,8 @@ class DenseSites {
 
   /// Fills a block of each correlation matrix, whose corner lies on the diagonal at `first`.
   void correlate(Index first, const Matrices& block) const;
-  /// Orthonormal columns that span 1, x and y, and are zero on the padding.
-  MatrixBatch drift() const;
+  /// Orthonormal columns that span 1, x and y, and are zero on the padding; and then columns of zeros.
+  MatrixBatch drift(Index columns = 3) const;
 
   Index count() const { return std::ssize(sizes_); }
   const std::vector<Index>& sizes() const { return sizes_; }

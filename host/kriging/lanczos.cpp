@@ -25,7 +25,7 @@ MatrixBatch first_block(const Executor& executor, std::span<const Matrix> guesse
       const double scale = std::isnormal(squares) ? std::sqrt(static_cast<double>(given.columns) / squares) : 0;
       // Guesses might all be at right angles to a leading eigenvector, which would then never be found.
       for (Index i = 0; i < given.columns; ++i) {
-        block(i, k) = (scale > 0 ? scale * guess[i] : 0) + 0.01 * (random.uniform() - 0.5);
+        block(i, k) = (scale > 0 ? scale * guess[i] : 0) + 0.1 * (random.uniform() - 0.5);
       }
     }
   });
@@ -164,9 +164,11 @@ class BlockLanczos {
   std::vector<double> excesses(const RitzPairs& ritz, const Array<double>& gram, Index width) const {
     std::vector<double> excess(problems_);
     for (Index item = 0; item < problems_ && size_ < order_; ++item) {
-      const double allowed =
+      const double always_allowed =
           settings_.tolerance * std::abs(ritz.value(item, wanted_ - 1)) + std::abs(floor_of(ritz, item));
       for (Index k = 0; k < wanted_; ++k) {
+        const double value = ritz.value(item, k), gap = value - ritz.value(item, block_ - 1);
+        const double allowed = std::max(always_allowed, std::sqrt(settings_.value_tolerance * std::abs(value) * gap));
         const double residual =
             length_of_mixture(dense(&gram[item * width * width], width, width), ritz.vector(item, k).last(width));
         if (residual > allowed) excess[item] = std::max(excess[item], residual / allowed);

@@ -24,6 +24,8 @@ struct LanczosSettings {
   int count;
   /// Of a residual, against the last wanted eigenvalue. The eigenvalues are then good to its square.
   double tolerance = 1e-8;
+  /// A longer residual will do if it leaves its eigenvalue this good, given the gap to those outside the block.
+  double value_tolerance = 0;
   /// Eigenvalues and residuals under this count as zero, and the vectors of such eigenvalues are zero.
   double noise = 0;
   /// Blocks in the basis. More save passes on a flat spectrum, and cost more at each.

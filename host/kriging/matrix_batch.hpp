@@ -12,6 +12,7 @@ using kernels::Update;
 
 class MatrixBatch {
  public:
+  MatrixBatch() = default;
   /// The entries start unset.
   MatrixBatch(const Executor& executor, Index count, Index rows, Index columns)
       : entries_(executor, count * rows * columns), view_(kernels::dense(entries_.data(), rows, columns, count)) {}
@@ -25,7 +26,7 @@ class MatrixBatch {
 
  private:
   Buffer<double> entries_;
-  Matrices view_;
+  Matrices view_{};
 };
 
 inline void multiply(const Executor& executor, const Matrices& c, const ConstMatrices& a, const ConstMatrices& b,

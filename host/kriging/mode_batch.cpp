@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "host/kriging/close_pairs.hpp"
 #include "host/kriging/correlation_envelope.hpp"
 #include "host/kriging/grid_bound.hpp"
 #include "host/kriging/lanczos.hpp"
@@ -41,6 +42,7 @@ class ModeBatch {
   LanczosSettings settings_for(int count) const {
     return {.count = count,
             .tolerance = options_.vectors ? 1e-8 : 1e-6,
+            .value_tolerance = options_.vectors ? 0 : 1e-10,
             .blocks = basis_blocks,
             .greatest_gain = 30,
             .with_vectors = options_.vectors};
@@ -70,9 +72,11 @@ class ModeBatch {
     // Passes after which a better shift repays another factorisation.
     constexpr Index patience[] = {24, 60, LanczosSettings{}.max_passes};
     std::vector<double> shifts(sets_.size()), safe_shifts(sets_.size());
-    executor_.workers().for_each(
-        sites_.count(), [&](Index item) { shifts[item] = grid_eigenvalue_bound(sets_[item].set.points, ranges_); });
     std::vector<Matrix> guesses = no_guesses();
+    executor_.workers().for_each(sites_.count(), [&](Index item) {
+      shifts[item] = grid_eigenvalue_bound(sets_[item].set.points, ranges_);
+      if (shifts[item] == 0) guesses[item] = close_pair_guesses(sets_[item], ranges_, lanczos_block(options_.leading));
+    });
     std::vector<Eigenpairs> found;
     for (const Index passes : patience) {
       if (found.empty() || shifts != safe_shifts) factor_at_or_below(shifts, safe_shifts);
@@ -110,8 +114,10 @@ class ModeBatch {
 
   /// Z (ZᵀLLᵀZ)⁻¹ Zᵀ = L⁻ᵀ (I - QQᵀ) L⁻¹, where Q is an orthonormal basis of L⁻¹ times the drift.
   std::vector<Eigenpairs> iterate_on_inverse(std::span<const Matrix> guesses, Index passes) const {
+    // Products are quicker on a whole block of columns than on three.
+    const MatrixBatch solved_block = matrices_.solve_forward(sites_.drift(lanczos_block(1)));
     const MatrixBatch solved_drift =
-        Orthonormaliser(executor_, sites_.sizes())(matrices_.solve_forward(sites_.drift()).view());
+        Orthonormaliser(executor_, sites_.sizes())(solved_block.view().column_range(0, kernels::drift_terms));
     LanczosSettings settings = settings_for(options_.leading);
     settings.max_passes = passes;
     return leading_eigenpairs(executor_, order_, guesses, settings, [&](MatrixBatch block) {

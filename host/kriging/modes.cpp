@@ -18,7 +18,8 @@ Modes modes_of_small_set(const Executor& executor, const DenseSet& set, const Ra
   const Index size = std::ssize(set.points), count = size - 3;
   const auto points = upload(executor, std::span(&set.points[0].x, 3 * size));
   const auto sills = upload(executor, std::span(&set.sill, 1));
-  Buffer<double> placed_values(executor, count), placed_vectors(executor, options.vectors ? count * size : 0);
+  Buffer<double> placed_values(executor, count), placed_vectors;
+  if (options.vectors) placed_vectors = {executor, count * size};
   Buffer<Status> status(executor, 1);
   energy_spectra(executor, {points, 1, static_cast<int>(size)}, {sills, ranges}, placed_values, placed_vectors, status);
   if (const Status found = download(executor, status)[0]; found != Status::ok) return {found};

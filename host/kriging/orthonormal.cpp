@@ -56,7 +56,7 @@ MatrixBatch Orthonormaliser::operator()(const ConstMatrices& basis, const ConstM
   constexpr double enough = 0.25;
   constexpr int rounds_to_a_draw = 4, most_rounds = 40;
   const Index width = vectors.columns;
-  MatrixBatch latest(executor_, 0, 0, 0);
+  MatrixBatch latest;
   for (int round = 1; round <= most_rounds; ++round) {
     bool settled = round > 1;
     std::vector<bool> lost;
@@ -70,7 +70,7 @@ MatrixBatch Orthonormaliser::operator()(const ConstMatrices& basis, const ConstM
     latest = product_of(executor_, round == 1 ? vectors : latest.view(), normalisers.view());
     if (settled) return latest;
     if (std::ranges::count(lost, true) > 0) latest = redraw(latest, lost);
-    project_out(executor_, basis, latest.view());
+    if (basis.columns > 0) project_out(executor_, basis, latest.view());
     products = gram(latest.view());
   }
   throw Error(std::string(describe(Status::not_converged)));
