@@ -1,5 +1,7 @@
 """Modes at scan density in SciPy and NumPy."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy.linalg import cho_solve_banded, cholesky_banded
@@ -10,6 +12,20 @@ from comparison.point_sets import RANGES, Floats
 
 # Columns that are built at once, so that NumPy's temporaries stay in the cache.
 CHUNK = 32
+
+
+class Setting(NamedTuple):
+    lower: bool = True
+    basis: int = 80
+    tolerance: float = 0
+
+    def __str__(self) -> str:
+        return f"{'lower' if self.lower else 'upper'}, ncv {self.basis}, tol {self.tolerance:g}"
+
+
+class Found(NamedTuple):
+    values: Floats
+    solves: int
 
 
 def _correlate(h: Floats) -> Floats:
@@ -45,11 +61,15 @@ def _band(sites: Floats, width: int, lower: bool) -> Floats:
     return band.T
 
 
-def leading_modes(points: Floats, sill: float, count: int, lower: bool, basis: int, tolerance: float) -> Floats:
+def leading_modes(points: Floats, sill: float, count: int, setting: Setting) -> Found:
+    lower, basis, tolerance = setting
     sites, width = _narrowest_order(points[:, :2] / RANGES)
     factor = cholesky_banded(_band(sites, width, lower), overwrite_ab=True, lower=lower, check_finite=False)
+    solves = 0
 
     def solve(vectors: Floats) -> Floats:
+        nonlocal solves
+        solves += 1
         return np.asarray(cho_solve_banded((factor, lower), vectors, check_finite=False))
 
     drift = np.column_stack([np.ones(len(sites)), sites])
@@ -58,7 +78,7 @@ def leading_modes(points: Floats, sill: float, count: int, lower: bool, basis: i
     energy = LinearOperator((len(sites),) * 2, lambda v: solve(v) - weighted @ (correction @ v), dtype=float)
     start = np.random.default_rng(1).normal(size=len(sites))
     values = eigsh(energy, count, which="LA", v0=start, ncv=basis, tol=tolerance, return_eigenvectors=False)
-    return np.sort(-values / sill)
+    return Found(np.sort(-values / sill), solves)
 
 
 def whole_spectrum(points: Floats, sill: float) -> Floats:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import product
-from typing import Any
 
 import numpy as np
 
@@ -41,25 +40,18 @@ def _leading(executor: Executor, sets: list[DenseSet]) -> Contender:
     return _ours(executor, sets, "bending_modes", leading=COUNT, most_global=0)
 
 
-def _in_turn(sets: list[DenseSet], **setting: Any) -> list[Floats]:
-    return [banded.leading_modes(*each, COUNT, **setting) for each in sets]
+def _values(found: list[banded.Found]) -> Floats:
+    return np.array([each.values for each in found])
 
 
-def _best_setting(trial: DenseSet, solve: Callable[..., Any]) -> dict[str, Any]:
-    """The fastest that is accurate enough on one set, where heats are affordable."""
-    exact = banded.leading_modes(*trial, COUNT, lower=True, basis=80, tolerance=0)
-    grid = product((True, False), (20, 40, 80), (1e-4, 1e-6))
-    settings = [dict(zip(("lower", "basis", "tolerance"), each, strict=True)) for each in grid]
-    timings = [
-        (measure(Contender(SCIPY, partial(solve, [trial], **each), np.array, str(each)), 1), each) for each in settings
-    ]
-    # A tenth of the allowance, since other sets converge less well.
-    accurate = [pair for pair in timings if _agreement(pair[0].result, exact[None])[0].error <= ACCURACY / 10]
-    return min(accurate, key=lambda pair: pair[0].seconds)[1]
-
-
-def _describe(setting: dict[str, Any]) -> str:
-    return f"{'lower' if setting['lower'] else 'upper'}, ncv {setting['basis']}, tol {setting['tolerance']:g}"
+def _fewest_solves(trial: DenseSet) -> banded.Setting:
+    """Solves take all the time that eigsh's settings can change, and counting them is not upset by noise."""
+    exact = banded.leading_modes(*trial, COUNT, banded.Setting()).values
+    settings = [banded.Setting(True, *each) for each in product((12, 20, 40, 80), (1e-3, 1e-4, 1e-5, 1e-6))]
+    found = {setting: banded.leading_modes(*trial, COUNT, setting) for setting in settings}
+    # Well within the allowance, since other sets converge less well.
+    accurate = [each for each in settings if _agreement(found[each].values, exact)[0].error <= ACCURACY / 30]
+    return min(accurate, key=lambda setting: found[setting].solves)
 
 
 def _beside(bench: Bench, case: str, peers: Standings, entry: Callable[[Executor], Contender]) -> Iterator[Line]:
@@ -68,32 +60,44 @@ def _beside(bench: Bench, case: str, peers: Standings, entry: Callable[[Executor
         yield judge(Line(case, cpu.machine, target_ratio=2), ours, peers, _agreement)
 
 
+def _scipy_alone(one: DenseSet, setting: banded.Setting, threads: int) -> Contender:
+    from threadpoolctl import threadpool_limits  # A GPU machine need not have it
+
+    def run() -> list[banded.Found]:
+        with threadpool_limits(threads):
+            return [banded.leading_modes(*one, COUNT, setting)]
+
+    return Contender(SCIPY, run, _values, f"{setting}, BLAS threads {threads}", starts_warm=True)
+
+
 def one_set(bench: Bench) -> Iterator[Line]:
     faces = bench.distinct_faces(1000)
-    for layout in LAYOUTS:
-        sets = [dense_sets.of_size(faces, layout, 10_000)]
-        setting = _best_setting(dense_sets.of_size(faces, layout, 3000), _in_turn)
-        peer = Contender(SCIPY, partial(_in_turn, sets, **setting), np.array, _describe(setting))
-        peers = race([peer], min(bench.settings.repeats, MOST_REPEATS))
-        yield from _beside(bench, f"five leading modes, n=10,000, {layout}", peers, partial(_leading, sets=sets))
+    ways = list(product((True, False), sorted({1, bench.settings.threads})))
+    # Scattered points are quick enough for heats at full size, whose winner then takes the grid.
+    for layout in ("scattered", "grid"):
+        one = dense_sets.of_size(faces, layout, 10_000)
+        setting = _fewest_solves(dense_sets.of_size(faces, layout, 3000))
+        entries = {way: _scipy_alone(one, setting._replace(lower=way[0]), way[1]) for way in ways}
+        peers = race(entries.values(), min(bench.settings.repeats, MOST_REPEATS))
+        ways = [way for way in ways if any(entries[way] is best.contender for best in peers.timings)]
+        yield from _beside(bench, f"five leading modes, n=10,000, {layout}", peers, partial(_leading, sets=[one]))
 
 
 def many_scans(bench: Bench, *, on_gpu: bool) -> Iterator[Line]:
     count, threads = bench.count(1000), bench.settings.threads
     executor = bench.gpu if on_gpu else bench.widest_cpu
 
-    def shared(sets: list[DenseSet], **setting: Any) -> Any:
-        return share_out(partial(banded.leading_modes, count=COUNT, **setting), sets, threads)
+    def scipy(sample: list[DenseSet], setting: banded.Setting) -> Contender:
+        run = partial(share_out, partial(banded.leading_modes, count=COUNT, setting=setting), sample, threads)
+        return Contender(SCIPY, run, _values, str(setting), len(sample) / count)
 
     for layout in LAYOUTS:
         sets = dense_sets.at_step(bench.distinct_faces(1000), count, layout, SCAN_STEP)
-        setting = _best_setting(sets[0], shared)
-        sample = sets[-max(16, 2 * threads) :]
-        peer = Contender(SCIPY, partial(shared, sample, **setting), np.array, _describe(setting), len(sample) / count)
-        peers = race([peer], min(bench.settings.repeats, MOST_REPEATS))
-        line = Line(
-            f"five leading modes, {count:,} scans at {SCAN_STEP} mm, {layout}", executor.machine, target_ratio=2
-        )
+        setting, sample = _fewest_solves(sets[0]), sets[-max(12, threads) :]
+        entries = [scipy(sample, setting._replace(lower=lower)) for lower in (True, False)]
+        peers = race(entries, min(bench.settings.repeats, MOST_REPEATS))
+        case = f"five leading modes, {count:,} scans at {SCAN_STEP} mm, {layout}"
+        line = Line(case, executor.machine, target_ratio=2)
         line.notes.append(f"{np.mean([len(each.points) for each in sets]):,.0f} points a scan")
         line.notes += [f"the peer runs on {threads} CPU cores"] if on_gpu else []
         yield judge(line, measure(_leading(executor, sets), 1), peers, _agreement)
