@@ -19,17 +19,17 @@ class DenseSpectraFinder {
         ranges_(ranges),
         count_(cohort.options.density->count),
         components_(cohort.options.components),
-        statuses(cohort.rows(), Status::ok) {
-    spectra.surfaces = table_of_zeros(cohort.rows(), 2);
+        statuses_(cohort.rows(), Status::ok) {
+    spectra_.surfaces = table_of_zeros(cohort.rows(), 2);
     Index most_modes = 0;
     for (Index row = 0; row < cohort.rows(); ++row) {
       const Index points = std::ssize(surface(row).nodes());
-      spectra.surfaces(row, 0) = static_cast<double>(points);
-      spectra.surfaces(row, 1) = surface(row).sill();
+      spectra_.surfaces(row, 0) = static_cast<double>(points);
+      spectra_.surfaces(row, 1) = surface(row).sill();
       most_modes = std::max(most_modes, points - 3);
     }
-    spectra.eigenvalues = table_of_zeros(cohort.rows(), count_.all ? most_modes : 2 * count_.each_end);
-    spectra.reciprocals = table_of_zeros(cohort.rows(), components_);
+    spectra_.eigenvalues = table_of_zeros(cohort.rows(), count_.all ? most_modes : 2 * count_.each_end);
+    spectra_.reciprocals = table_of_zeros(cohort.rows(), components_);
   }
 
   /// The points of only these rows are held at once.
@@ -50,6 +50,9 @@ class DenseSpectraFinder {
     for (Index row = first; row < last; ++row) keep(row, found[row - first]);
   }
 
+  const std::vector<Status>& statuses() const { return statuses_; }
+  DenseSpectra release() { return std::move(spectra_); }
+
  private:
   const SurfaceGrid& surface(Index row) const { return surfaces_[cohort_.order[row]]; }
 
@@ -57,12 +60,12 @@ class DenseSpectraFinder {
     const std::vector<double>& leading = modes.leading.values;
     const std::vector<double> global = count_.all ? std::vector(leading.rbegin(), leading.rend()) : modes.global.values;
     const Index needed = std::max(components_, count_.all ? 0 : count_.each_end);
-    statuses[row] = modes.status == Status::ok && std::ssize(global) < needed ? Status::too_few_points : modes.status;
-    if (statuses[row] != Status::ok) return;
-    const std::span<double> saved = spectra.eigenvalues.row(row);
+    statuses_[row] = modes.status == Status::ok && std::ssize(global) < needed ? Status::too_few_points : modes.status;
+    if (statuses_[row] != Status::ok) return;
+    const std::span<double> saved = spectra_.eigenvalues.row(row);
     std::ranges::copy(leading, saved.begin());
     if (!count_.all) std::copy_n(global.begin(), count_.each_end, saved.rbegin());
-    for (Index k = 0; k < components_; ++k) spectra.reciprocals(row, k) = -1 / global[k];
+    for (Index k = 0; k < components_; ++k) spectra_.reciprocals(row, k) = -1 / global[k];
   }
 
   const Cohort& cohort_;
@@ -70,10 +73,8 @@ class DenseSpectraFinder {
   Ranges ranges_;
   ModeCount count_;
   int components_;
-
- public:
-  DenseSpectra spectra;
-  std::vector<Status> statuses;
+  std::vector<Status> statuses_;
+  DenseSpectra spectra_;
 };
 
 }  // namespace
@@ -87,8 +88,8 @@ DenseSpectra find_dense_spectra(Cohort& cohort, std::span<const SurfaceGrid> sur
   DenseSpectraFinder finder(cohort, surfaces, ranges);
   for (Index first = 0; first < cohort.rows(); first += at_once)
     finder.solve(first, std::min(first + at_once, cohort.rows()));
-  cohort.reject_failures(upload(executor, finder.statuses), fmt::format("at {} mm", density.step));
-  return std::move(finder.spectra);
+  cohort.reject_failures(upload(executor, finder.statuses()), fmt::format("at {} mm", density.step));
+  return finder.release();
 }
 
 }  // namespace facewright
