@@ -5,6 +5,7 @@
 
 #include "facewright/facewright.hpp"
 #include "host/cli/interrupt.hpp"
+#include "host/cli/plug_results.hpp"
 #include "host/cli/progress_bar.hpp"
 #include "host/cli/request.hpp"
 #include "host/cli/results.hpp"
@@ -32,16 +33,22 @@ Answer run(Request request) {
   job.execution.stop = stop_on_interrupt();
 
   const auto sized = [&](const SizeOutcome& outcome) {
-    return folder_answer(outcome, show(outcome.sizing, request.sizing.tolerance), outcome.sizing.rejected, job);
+    return folder_answer(outcome, show(outcome.sizing, request.sizing.tolerance) + show(outcome.plugs),
+                         outcome.sizing.rejected, job);
   };
   switch (request.command) {
-    case Command::size: return sized(run_size(job, request.sizing));
-    case Command::demo: return sized(run_demo(job.output, request.synthesis, request.sizing, job.execution));
+    case Command::size: return sized(run_size(job, request.sizing, request.plugs));
+    case Command::demo:
+      return sized(run_demo(job.output, request.synthesis, request.sizing, job.execution, request.plugs));
     case Command::inspect: {
       const InspectOutcome outcome =
           run_inspect(job, {request.face, request.sizing.preparation, request.sizing.ranges}, request.sizing.density);
       const std::string surface = outcome.surface ? fmt::format("\n{}", show(*outcome.surface)) : "";
       return folder_answer(outcome, show(outcome.inspection) + surface, outcome.rejected, job);
+    }
+    case Command::plug: {
+      const PlugOutcome outcome = run_plug(job, request.face, request.sizing.preparation, *request.plugs);
+      return {outcome, show(outcome)};
     }
     case Command::modes: {
       const ModesOutcome outcome = run_modes(job, *request.sizing.ranges, request.modes);

@@ -95,11 +95,15 @@ void add_reading(CLI::App& app, FolderJob& job) {
       ->option_text("FILE [by its name]");
 }
 
-void add_population_and_folder(CLI::App& app, FolderJob& job) {
+void add_population(CLI::App& app, FolderJob& job) {
   app.add_option("POPULATION", job.population,
                  "A CSV with columns face,part,x,y,z, or a folder of CSV files, x y z files or scans")
       ->required()
       ->option_text(" ");
+}
+
+void add_population_and_folder(CLI::App& app, FolderJob& job) {
+  add_population(app, job);
   app.add_option("-o,--output", job.output, "The folder for the results")->required()->option_text("DIR");
   add_reading(app, job);
 }
@@ -114,18 +118,22 @@ CLI::Option* add_ranges(CLI::App& app, SizingOptions& options) {
       ->allow_extra_args(false);
 }
 
+void add_frame(CLI::App& app, PreparationOptions& preparation) {
+  add_choice(app, "--orient", preparation.orientation, std::array{Orientation::midline, Orientation::pca},
+             "What the x axis follows");
+  app.add_flag("--mirror", preparation.mirror, "Reflect every face, for a digitiser with left-handed axes");
+}
+
 // CLI11 applies options in the order of their definition, so those defined after --thesis override it.
 void add_preparation(CLI::App& app, SizingOptions& options) {
   app.add_flag_callback(
       "--thesis", [&options] { options = SizingOptions::thesis(); },
       "Run the method as Piccus et al. published it; other options override this");
   PreparationOptions& preparation = options.preparation;
-  add_choice(app, "--orient", preparation.orientation, std::array{Orientation::midline, Orientation::pca},
-             "What the x axis follows");
+  add_frame(app, preparation);
   add_choice(app, "--sparse", preparation.sparsing, std::array{Sparsing::even, Sparsing::deviation},
              "How the seal line is thinned");
   add_whole_number(app, "--points", preparation.points, "Points left on the seal line");
-  app.add_flag("--mirror", preparation.mirror, "Reflect every face, for a digitiser with left-handed axes");
   add_ranges(app, options)->option_text("AX,AY [fitted]");
 }
 
@@ -176,10 +184,32 @@ void add_density(CLI::App& app, Request& request) {
                    ->option_text("MM"));
 }
 
+std::vector<CLI::Option*> add_plug_shape(CLI::App& app, PlugSettings& settings) {
+  PlugOptions& options = settings.options;
+  const auto add_number = [&](const char* flag, double& target, const char* unit, const char* help) {
+    return app.add_option(flag, target, help)->option_text(fmt::format("{} [{}]", unit, target));
+  };
+  return {app.add_option("--shell-depth", options.shell_depth, "From the seal area's mean plane to the valve face")
+              ->option_text("MM [to suit the face]"),
+          add_number("--band-width", options.band_width, "MM", "How far the plug runs on beyond the seal line"),
+          add_number("--rod-diameter", options.rod_diameter, "MM", "Of the socket for the dipping rod"),
+          add_number("--shrinkage", options.shrinkage, "PERCENT", "Enlarge the plug for rubber that shrinks this much"),
+          app.add_option("--shell", settings.shell_table, "Your hard shell's sections: a table of section,x,y,z")
+              ->option_text("FILE")};
+}
+
+void add_size_plugs(CLI::App& app, Request& request) {
+  const std::vector<CLI::Option*> shape = add_plug_shape(app, *request.plugs);
+  CLI::Option* none = app.add_flag_callback(
+      "--no-plugs", [&request] { request.plugs.reset(); }, "Write no plugs");
+  for (CLI::Option* option : shape) none->excludes(option);
+}
+
 void define_size(CLI::App& app, Request& request) {
   add_population_and_folder(app, request.job);
   add_sizing(app, request.sizing);
   add_density(app, request);
+  add_size_plugs(app, request);
   add_execution(app, request.job.execution);
 }
 
@@ -189,6 +219,19 @@ void define_inspect(CLI::App& app, Request& request) {
   add_preparation(app, request.sizing);
   add_density(app, request);
   add_whole_number(app, "--seed", request.sizing.clustering.seed, "Has no effect here: nothing in inspect is random");
+  add_execution(app, request.job.execution);
+}
+
+void define_plug(CLI::App& app, Request& request) {
+  add_population(app, request.job);
+  app.add_option("-o,--output", request.job.output, "The STL file to write; the seal curves go beside it, as DXF")
+      ->required()
+      ->option_text("FILE.stl");
+  add_reading(app, request.job);
+  app.add_option("--face", request.face, "The face to make it for")->option_text("ID [the first]");
+  add_frame(app, request.sizing.preparation);
+  add_plug_shape(app, *request.plugs);
+  add_whole_number(app, "--seed", request.sizing.clustering.seed, "Has no effect here: nothing in plug is random");
   add_execution(app, request.job.execution);
 }
 
@@ -222,6 +265,7 @@ void define_demo(CLI::App& app, Request& request) {
   app.add_option("-o,--output", request.job.output, "The folder for the results")->option_text("DIR [facewright-demo]");
   add_synthesis(app, request.synthesis);
   add_sizing(app, request.sizing);
+  add_size_plugs(app, request);
   add_execution(app, request.job.execution);
 }
 
@@ -255,6 +299,7 @@ std::variant<Request, ExitStatus> parse_command_line(int argc, const char* const
   };
   define_size(add_command(Command::size, "size", "Faces in; sizes, tariffs, fits and prototypes out"), request);
   define_inspect(add_command(Command::inspect, "inspect", "Take one face through every step"), request);
+  define_plug(add_command(Command::plug, "plug", "Make one face a plug to print"), request);
   define_seal(add_command(Command::seal, "seal", "Draw seal areas on scans"), request);
   define_modes(add_command(Command::modes, "modes", "Find the bending modes of a table of points"), request);
   define_demo(add_command(Command::demo, "demo", "Size a simulated population"), request);

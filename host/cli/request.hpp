@@ -9,7 +9,7 @@
 
 namespace facewright::cli {
 
-enum class Command { size, inspect, seal, modes, demo, synth, info, devices };
+enum class Command { size, inspect, plug, seal, modes, demo, synth, info, devices };
 
 /// Each command reads the parts that concern it.
 struct Request {
@@ -17,6 +17,7 @@ struct Request {
   FolderJob job;
   SizingOptions sizing;
   std::optional<std::string> face;
+  std::optional<PlugSettings> plugs = PlugSettings{};
   ModeCount modes;
   SynthesisOptions synthesis;
   bool json = false;

@@ -5,6 +5,7 @@
 #include <sys/file.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <fstream>
 #include <nlohmann/json.hpp>
@@ -30,41 +31,28 @@ bool is_same_file(const fs::path& a, const fs::path& b) {
   return fs::equivalent(a, b, ignored);
 }
 
-/// Unset if the folder has no summary that Facewright wrote.
-std::optional<Manifest> read_manifest(const fs::path& folder) {
-  std::error_code ignored;
-  if (!fs::is_regular_file(folder / summary_name, ignored)) return std::nullopt;
-  try {
-    const auto summary = nlohmann::ordered_json::parse(std::ifstream(folder / summary_name));
-    Manifest manifest{summary.at("job"), summary.at("files")};
-    std::erase_if(manifest.files, [](const std::string& name) { return name.find('/') != std::string::npos; });
-    return manifest;
-  } catch (const nlohmann::json::exception&) {
-    return std::nullopt;
-  }
-}
-
 [[noreturn]] void refuse(const fs::path& path, std::string_view reason) {
   throw OptionError(fmt::format("{} {}; name another output folder", path.string(), reason));
 }
 
 }  // namespace
 
-OutputFolder::OutputFolder(fs::path folder, Manifest manifest, const fs::path& input)
+OutputFolder::OutputFolder(fs::path folder, Manifest manifest, fs::path input)
     : folder_(std::move(folder)),
       staging_(folder_ / ".facewright-staging"),
       incoming_(staging_ / "incoming"),
       outgoing_(staging_ / "outgoing"),
-      manifest_(std::move(manifest)) {
+      manifest_(std::move(manifest)),
+      input_(std::move(input)) {
   std::error_code error;
   if (folder_.empty()) throw OptionError("the output folder has no name");
   if (fs::exists(folder_, error) && !fs::is_directory(folder_, error)) refuse(folder_, "is a file");
-  if (is_same_file(folder_, input)) refuse(folder_, "holds the input");
+  if (is_same_file(folder_, input_)) refuse(folder_, "holds the input");
   created_folder_ = fs::create_directories(folder_, error);
   if (error) fail_to_write(folder_, error);
   lock();
   clear_staging();  // That of a run which was killed
-  find_earlier_results(input);
+  find_earlier_results();
   for (const fs::path& part : {incoming_, outgoing_}) {
     fs::create_directories(part, error);
     if (error) fail_to_write(folder_, error);
@@ -90,27 +78,69 @@ void OutputFolder::lock() {
   }
 }
 
-void OutputFolder::find_earlier_results(const fs::path& input) {
+/// Unset if there is no summary that Facewright wrote.
+std::optional<Manifest> OutputFolder::read_manifest(const fs::path& from) const {
+  std::error_code ignored;
+  if (!fs::is_regular_file(from / summary_name, ignored)) return std::nullopt;
+  try {
+    const auto summary = nlohmann::ordered_json::parse(std::ifstream(from / summary_name));
+    Manifest manifest{summary.at("job"), summary.at("files")};
+    std::erase_if(manifest.files, [&](const std::string& name) { return !stays_inside(name); });
+    return manifest;
+  } catch (const nlohmann::json::exception&) {
+    return std::nullopt;
+  }
+}
+
+// A summary may have been edited, and a link in place of a subfolder may lead anywhere.
+bool OutputFolder::stays_inside(const std::string& name) const {
+  const auto is_plain = [](std::string_view part) {
+    return !part.empty() && part[0] != '.' && part.find('/') == part.npos && part.find('\0') == part.npos;
+  };
+  const std::size_t slash = name.find('/');
+  if (slash == std::string::npos) return is_plain(name);
+  const std::string subfolder = name.substr(0, slash);
+  const auto is_real_or_absent = [&](const fs::path& home) {
+    std::error_code ignored;
+    return !is_present(home / subfolder) || fs::is_directory(fs::symlink_status(home / subfolder, ignored));
+  };
+  return is_plain(subfolder) && is_plain(name.substr(slash + 1)) &&
+         std::ranges::all_of(std::array{folder_, incoming_, outgoing_}, is_real_or_absent);
+}
+
+void OutputFolder::find_earlier_results() {
   if (const std::optional<Manifest> earlier = read_manifest(folder_)) {
     if (earlier->job != manifest_.job) refuse(folder_, fmt::format("holds the results of `{}`", earlier->job));
     earlier_results_ = {summary_name};
     std::ranges::copy_if(earlier->files, std::back_inserter(earlier_results_), [&](const std::string& name) {
       std::error_code ignored;
-      return fs::is_regular_file(folder_ / name, ignored) && !is_same_file(folder_ / name, input);
+      return fs::is_regular_file(folder_ / name, ignored) && !is_same_file(folder_ / name, input_);
     });
   }
-  const auto check_target = [&](const std::string& name) {
-    const fs::path target = folder_ / name;
-    if (is_same_file(target, input)) refuse(target, "is the input, and would be replaced");
-    if (is_present(target) && std::ranges::count(earlier_results_, name) == 0) {
-      refuse(target, "is not a result of an earlier run, and would be replaced");
-    }
-  };
-  std::ranges::for_each(manifest_.files, check_target);
-  check_target(summary_name);
+  for (const std::string& name : manifest_.files) require_free(name);
+  require_free(summary_name);
 }
 
-OutputFile OutputFolder::create(std::string_view name) const { return {incoming_ / name, folder_ / name}; }
+void OutputFolder::require_free(const std::string& name) const {
+  const fs::path target = folder_ / name;
+  if (!stays_inside(name)) refuse(target, "would not lie in an ordinary folder of the results");
+  if (is_same_file(target, input_)) refuse(target, "is the input, and would be replaced");
+  if (is_present(target) && std::ranges::count(earlier_results_, name) == 0) {
+    refuse(target, "is not a result of an earlier run, and would be replaced");
+  }
+}
+
+OutputFile OutputFolder::create(std::string_view name) const {
+  std::error_code reported_by_opening;
+  fs::create_directory((incoming_ / name).parent_path(), reported_by_opening);
+  return {incoming_ / name, folder_ / name};
+}
+
+OutputFile OutputFolder::add(const std::string& name) {
+  require_free(name);
+  manifest_.files.push_back(name);
+  return create(name);
+}
 
 std::string OutputFolder::commit(nlohmann::ordered_json summary) {
   summary["job"] = manifest_.job;
@@ -123,17 +153,21 @@ std::string OutputFolder::commit(nlohmann::ordered_json summary) {
   file.write(text);
   file.close();
   for (const std::string& name : earlier_results_) {
-    if (is_present(folder_ / name)) move(folder_ / name, outgoing_ / name);
+    if (is_present(folder_ / name)) move(name, folder_, outgoing_);
   }
-  for (const std::string& name : manifest_.files) move(incoming_ / name, folder_ / name);
-  move(incoming_ / summary_name, folder_ / summary_name);
+  for (const std::string& name : manifest_.files) move(name, incoming_, folder_);
+  move(summary_name, incoming_, folder_);
   return text;
 }
 
-void OutputFolder::move(const fs::path& from, const fs::path& to) const {
-  std::error_code error;
-  fs::rename(from, to, error);
-  if (error) fail_to_write(folder_ / to.filename(), error);
+// A subfolder comes with its first file, and goes with its last.
+void OutputFolder::move(const std::string& name, const fs::path& from, const fs::path& to) const {
+  const fs::path subfolder = fs::path(name).parent_path();
+  std::error_code error, not_empty;
+  if (!subfolder.empty()) fs::create_directory(to / subfolder, error);
+  if (!error) fs::rename(from / name, to / name, error);
+  if (error) fail_to_write(folder_ / name, error);
+  if (!subfolder.empty()) fs::remove(from / subfolder, not_empty);
 }
 
 // While the new summary is still in staging, a commit is unfinished. Its moves are made backwards, so that this too
@@ -142,15 +176,15 @@ void OutputFolder::undo_commit() const {
   const std::optional<Manifest> unfinished = read_manifest(incoming_);
   if (!unfinished) return;
   for (const std::string& name : unfinished->files) {
-    if (!is_present(incoming_ / name) && is_present(folder_ / name)) move(folder_ / name, incoming_ / name);
+    if (!is_present(incoming_ / name) && is_present(folder_ / name)) move(name, folder_, incoming_);
   }
   if (const std::optional<Manifest> earlier = read_manifest(outgoing_)) {
     for (const std::string& name : earlier->files) {
-      if (is_present(outgoing_ / name)) move(outgoing_ / name, folder_ / name);
+      if (is_present(outgoing_ / name)) move(name, outgoing_, folder_);
     }
-    move(outgoing_ / summary_name, folder_ / summary_name);
+    move(summary_name, outgoing_, folder_);
   }
-  move(incoming_ / summary_name, outgoing_ / summary_name);
+  move(summary_name, incoming_, outgoing_);
 }
 
 void OutputFolder::clear_staging() const {

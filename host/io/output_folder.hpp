@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <nlohmann/json_fwd.hpp>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,7 +12,8 @@
 
 namespace facewright::io {
 
-/// What a job will put in its folder, apart from summary.json.
+/// What a job will put in its folder, apart from summary.json. A file may lie one folder down, as "plugs/size-1.stl"
+/// does.
 struct Manifest {
   std::string job;
   std::vector<std::string> files;
@@ -23,7 +25,7 @@ class OutputFolder {
  public:
   /// Creates and locks the folder, so that any fault is found before the computing. Throws OptionError if the results
   /// would replace `input`, a user's file or another job's results; and OutputError if it is unwritable or in use.
-  OutputFolder(std::filesystem::path folder, Manifest manifest, const std::filesystem::path& input = {});
+  OutputFolder(std::filesystem::path folder, Manifest manifest, std::filesystem::path input = {});
   OutputFolder(const OutputFolder&) = delete;
   OutputFolder& operator=(const OutputFolder&) = delete;
   ~OutputFolder();
@@ -31,14 +33,21 @@ class OutputFolder {
   /// Each file of the manifest must be created, and closed, before `commit`.
   OutputFile create(std::string_view name) const;
 
+  /// Creates a file whose name only the computing could tell, and adds it to the manifest.
+  OutputFile add(const std::string& name);
+  /// Throws OptionError if a result of this name would replace anything but an earlier result.
+  void require_free(const std::string& name) const;
+
   /// Adds the manifest to the summary, and puts the new results in place of all the earlier ones.
   /// Returns the text of summary.json.
   std::string commit(nlohmann::ordered_json summary);
 
  private:
   void lock();
-  void find_earlier_results(const std::filesystem::path& input);
-  void move(const std::filesystem::path& from, const std::filesystem::path& to) const;
+  std::optional<Manifest> read_manifest(const std::filesystem::path& from) const;
+  bool stays_inside(const std::string& name) const;
+  void find_earlier_results();
+  void move(const std::string& name, const std::filesystem::path& from, const std::filesystem::path& to) const;
   void undo_commit() const;
   void clear_staging() const;
 
@@ -47,6 +56,7 @@ class OutputFolder {
   std::filesystem::path incoming_;  ///< In staging: the new results
   std::filesystem::path outgoing_;  ///< In staging: the earlier results, during a commit
   Manifest manifest_;
+  std::filesystem::path input_;
   std::vector<std::string> earlier_results_;
   bool created_folder_ = false;
   Descriptor lock_;

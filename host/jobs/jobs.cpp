@@ -8,6 +8,7 @@
 #include "host/io/output_folder.hpp"
 #include "host/io/population_table.hpp"
 #include "host/jobs/json.hpp"
+#include "host/jobs/plug_sizes.hpp"
 #include "host/jobs/surface_samples.hpp"
 #include "host/jobs/tables.hpp"
 
@@ -28,11 +29,12 @@ SizingFiles sizing_files(const SizingOptions& options) {
 
 /// `load` is called only once the options and the folder have passed their checks.
 SizeOutcome size_into_folder(const FolderJob& job, const SizingOptions& options, const SizingFiles& files,
-                             const jobs::Json& source,
+                             const std::optional<PlugSettings>& plug_settings, const jobs::Json& source,
                              const std::function<Workload(const io::OutputFolder&, jobs::Stopwatch&)>& load) {
   jobs::Stopwatch stopwatch;
   validate(options);
   io::OutputFolder folder(job.output, {"size", jobs::with_scan_files(job, names_of(files))}, job.population);
+  const jobs::SizePlugs plugs(job, plug_settings, folder);
   Workload work = load(folder, stopwatch);
 
   SizeOutcome outcome;
@@ -43,9 +45,11 @@ SizeOutcome size_into_folder(const FolderJob& job, const SizingOptions& options,
 
   outcome.notes = notes_on(work);
   std::ranges::copy(outcome.sizing.notes, std::back_inserter(outcome.notes));
-  outcome.summary =
-      folder.commit(summary_json(work, outcome.notes, stopwatch,
-                                 {jobs::figures_json(outcome.sizing, options), source, jobs::options_json(options)}));
+  const jobs::Json plug_figures = plugs.write(work, options.preparation, outcome);
+  stopwatch.lap("plugs");
+  outcome.summary = folder.commit(
+      summary_json(work, outcome.notes, stopwatch,
+                   {jobs::figures_json(outcome.sizing, options), source, jobs::options_json(options), plug_figures}));
   outcome.population = std::move(work.population);
   return outcome;
 }
@@ -68,18 +72,19 @@ void refuse_to_replace_real_data(const std::filesystem::path& file) {
 
 }  // namespace
 
-SizeOutcome run_size(const FolderJob& job, const SizingOptions& options) {
+SizeOutcome run_size(const FolderJob& job, const SizingOptions& options, const std::optional<PlugSettings>& plugs) {
   const auto read = [&](const io::OutputFolder& folder, jobs::Stopwatch& stopwatch) {
     jobs::SurfaceSamples samples(job, options.preparation, options.density);
     Workload work = read_workload(job, {.on_scan = samples.keep_grids()}, folder, stopwatch);
     work.surfaces = samples.release_grids(work.population);
     return work;
   };
-  return size_into_folder(job, options, sizing_files(options), jobs::source_json(job), read);
+  return size_into_folder(job, options, sizing_files(options), plugs, jobs::source_json(job), read);
 }
 
 SizeOutcome run_demo(const std::filesystem::path& output, const SynthesisOptions& synthesis,
-                     const SizingOptions& options, const ExecutorOptions& execution) {
+                     const SizingOptions& options, const ExecutorOptions& execution,
+                     const std::optional<PlugSettings>& plugs) {
   SizingFiles files = sizing_files(options);
   files.push_back({"simulated-faces.csv", [](const Workload& work, const Sizing& /*sizing*/, io::OutputFile file) {
                      io::write_population_table(work.executor, std::move(file), work.population);
@@ -87,7 +92,8 @@ SizeOutcome run_demo(const std::filesystem::path& output, const SynthesisOptions
   const auto simulate = [&](const io::OutputFolder& /*folder*/, jobs::Stopwatch& stopwatch) {
     return simulate_workload(synthesis, execution, stopwatch);
   };
-  return size_into_folder({.output = output}, options, files, jobs::source_json(synthesis), simulate);
+  return size_into_folder({.output = output, .execution = execution}, options, files, plugs,
+                          jobs::source_json(synthesis), simulate);
 }
 
 InspectOutcome run_inspect(const FolderJob& job, const InspectionOptions& options,

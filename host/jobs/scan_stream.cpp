@@ -91,23 +91,25 @@ std::span<const io::ScanFiles> chosen_scans(const FolderJob& job, const io::Scan
 
 }  // namespace
 
+Executor one_thread_of(const ExecutorOptions& options) {
+  return Executor({.device = Device::cpu, .threads = 1, .instructions = options.instructions, .stop = options.stop});
+}
+
 Index count_flagged(std::span<const ScanReport> reports) {
   return std::ranges::count_if(reports, [](const ScanReport& each) { return !describe_doubts(each.quality).empty(); });
 }
 
 DrawnScans draw_scans(const Executor& executor, const FolderJob& job, const io::ScanFolder& folder,
-                      const ScanRequest& request, io::OutputFile sheet) {
+                      const ScanRequest& request, std::optional<io::OutputFile> sheet) {
   const std::span<const io::ScanFiles> scans = chosen_scans(job, folder, request);
   const SealOptions options = load_seal_options(executor, job, folder);
-  // A thread that waited within one scan could take up another, so the work within a scan is not shared.
-  const Executor one_thread(
-      {.device = Device::cpu, .threads = 1, .instructions = job.execution.instructions, .stop = job.execution.stop});
+  const Executor one_thread = one_thread_of(job.execution);
   const Index threads = executor.workers().threads(), count = std::ssize(scans);
   const Index batch = request.just_one ? 1 : batch_scans_per_thread * threads;
 
   DrawnScans drawn;
   if (!request.just_one) drawn.population.points.reserve(count * (drawn_seal_points + standard_delineators));
-  sheet.write(report::contact_sheet_start());
+  if (sheet) sheet->write(report::contact_sheet_start());
   for (Index first = 0; first < count && !(request.just_one && !drawn.population.faces.empty()); first += batch) {
     executor.report({"drawing seal lines", first, count});
     std::vector<ScanResult> results(std::min(batch, count - first));
@@ -121,12 +123,14 @@ DrawnScans draw_scans(const Executor& executor, const FolderJob& job, const io::
                                          job.reading, options, request.on_scan);
     });
     for (ScanResult& result : results) {
-      sheet.write(result.card);
+      if (sheet) sheet->write(result.card);
       keep_result(std::move(result), drawn);
     }
   }
-  sheet.write(report::contact_sheet_end());
-  sheet.close();
+  if (sheet) {
+    sheet->write(report::contact_sheet_end());
+    sheet->close();
+  }
 
   if (drawn.population.faces.empty()) {
     const std::vector<Rejection>& rejected = drawn.population.rejected;

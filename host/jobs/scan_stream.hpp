@@ -37,10 +37,13 @@ struct DrawnScans {
   std::vector<std::string> notes;
 };
 
+/// For work within one scan. A thread that waited there could take up another scan, so that work is not shared.
+Executor one_thread_of(const ExecutorOptions& options);
+
 Index count_flagged(std::span<const ScanReport> reports);
 
-/// Writes the contact sheet as it goes. Throws InputError if the template cannot be used, or no scan gets a line.
+/// Writes any contact sheet as it goes. Throws InputError if the template cannot be used, or no scan gets a line.
 DrawnScans draw_scans(const Executor& executor, const FolderJob& job, const io::ScanFolder& folder,
-                      const ScanRequest& request, io::OutputFile sheet);
+                      const ScanRequest& request, std::optional<io::OutputFile> sheet);
 
 }  // namespace facewright::jobs

@@ -29,13 +29,6 @@ DrawnScans draw_into_folder(const Executor& executor, const FolderJob& job, cons
   return drawn;
 }
 
-DrawnScans read_traces(const Executor& executor, const FolderJob& job) {
-  if (job.sealing.line != SealingOptions{}.line || !job.sealing.template_line.empty()) {
-    throw OptionError("--line and --template are for scans, and this population has none");
-  }
-  return {read_population(executor, job.population, job.reading)};
-}
-
 using Reader = std::function<DrawnScans(const Executor&)>;
 
 Workload on_executor(DrawnScans faces, Executor executor) {
@@ -69,6 +62,13 @@ void round_as_a_digitiser_does(const Executor& executor, Array<Point>& points) {
 }
 
 }  // namespace
+
+DrawnScans read_traces(const Executor& executor, const FolderJob& job) {
+  if (job.sealing.line != SealingOptions{}.line || !job.sealing.template_line.empty()) {
+    throw OptionError("--line and --template are for scans, and this population has none");
+  }
+  return {read_population(executor, job.population, job.reading)};
+}
 
 std::vector<std::string> with_scan_files(const FolderJob& job, std::vector<std::string> files) {
   const SealFiles drawn = seal_files(drawn_lines);

@@ -19,6 +19,9 @@ struct Workload {
   std::vector<SurfaceGrid> surfaces;  ///< One for each face, if a density was asked for
 };
 
+/// For a population that is not scans. Throws OptionError if the job says how to draw on scans.
+DrawnScans read_traces(const Executor& executor, const FolderJob& job);
+
 /// A job's own files, and with them those that read_workload writes if the population is scans.
 std::vector<std::string> with_scan_files(const FolderJob& job, std::vector<std::string> files);
 

@@ -1,12 +1,11 @@
 #include "facewright/inspection.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "facewright/error.hpp"
 #include "host/geometry/shapes.hpp"
 #include "host/kriging/rose.hpp"
+#include "host/seal/prepared_face.hpp"
 #include "host/seal/preparer.hpp"
 #include "kernels/core/backend.hpp"
 #include "kernels/math/loop.hpp"
@@ -15,15 +14,6 @@ namespace facewright {
 namespace {
 
 using namespace kernels;
-
-Index find_face(const Population& population, const std::optional<std::string>& id) {
-  const auto face = id ? std::ranges::find(population.faces, *id, &Face::id) : population.faces.begin();
-  if (face != population.faces.end()) return face - population.faces.begin();
-  const auto rejected =
-      id ? std::ranges::find(population.rejected, *id, &Rejection::face) : population.rejected.begin();
-  if (rejected != population.rejected.end()) throw InputError(describe(*rejected));
-  throw InputError(id ? fmt::format("the population has no face {}", *id) : "the population has no faces");
-}
 
 std::vector<Point> as_traced(const std::vector<Point>& oriented, const Pose& pose, bool mirror) {
   std::vector<Point> line(oriented.size());

@@ -3,40 +3,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "facewright/density.hpp"
 #include "facewright/error.hpp"
-#include "host/seal/preparer.hpp"
-#include "kernels/math/point.hpp"
+#include "host/seal/prepared_face.hpp"
 
 namespace facewright {
 namespace {
-
-struct PreparedFrame {
-  kernels::Pose pose;
-  bool mirror;
-  std::vector<Point> seal;
-
-  Point operator()(Point in_scan) const {
-    using namespace kernels;
-    const Point offset = Point{mirror ? -in_scan.x : in_scan.x, in_scan.y, in_scan.z} - pose.origin;
-    return {dot(offset, pose.x), dot(offset, pose.y), dot(offset, pose.z)};
-  }
-};
-
-PreparedFrame prepared_frame(const Executor& executor, const SealArea& area, const PreparationOptions& options) {
-  Population one;
-  one.add("", area);
-  const std::array<Index, 1> place = {0};
-  Preparer preparer(executor, one, place, options);
-  Buffer<kernels::Preparation> reports(executor, 1);
-  Buffer<kernels::Pose> poses(executor, 1);
-  const kernels::Sets sets = preparer.prepare(place, {.reports = reports.data(), .poses = poses.data()});
-  const kernels::Preparation report = download(executor, reports)[0];
-  if (report.status != Status::ok) throw InputError(preparer.explain(one.faces[0], report));
-  const auto line = download(executor, View(sets.coordinates, Index{3} * report.points));
-  return {download(executor, poses)[0], options.mirror, to_seal_area(line, 0).seal};
-}
 
 /// Twice the signed area of a triangle, in x and y.
 double doubled_area(Point a, Point b, Point c) { return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x); }
@@ -127,20 +101,20 @@ std::vector<Point> sample_seal_area(const Executor& executor, const Mesh& surfac
   validate(preparation);
   validate(density);
   validate(surface);
-  const PreparedFrame frame = prepared_frame(executor, area, preparation);
+  const PreparedFace face = prepare_face(executor, area, preparation);
+  const std::vector<Point>& seal = face.oriented.seal;
   double doubled = 0;
-  for (Point from = frame.seal.back(); const Point& to : frame.seal)
-    doubled += doubled_area({}, std::exchange(from, to), to);
+  for (Point from = seal.back(); const Point& to : seal) doubled += doubled_area({}, std::exchange(from, to), to);
   require_few_enough(std::abs(doubled) / 2 / density.step / density.step, density);
 
   std::vector<Point> vertices(surface.vertices.size());
-  std::ranges::transform(surface.vertices, vertices.begin(), std::cref(frame));
-  const Box box = bounding_box(frame.seal);
+  std::ranges::transform(surface.vertices, vertices.begin(), [&](Point p) { return face.to_face(p); });
+  const Box box = bounding_box(seal);
   HeightMap heights(box, density.step);
   for (const Triangle& triangle : surface.triangles)
     heights.raise_to(vertices[triangle.a], vertices[triangle.b], vertices[triangle.c]);
 
-  std::vector<Point> nodes = heights.within(frame.seal);
+  std::vector<Point> nodes = heights.within(seal);
   const std::size_t missing = std::erase_if(nodes, [&](const Point& node) { return node.z < box.low.z - deepest; });
   if (missing > nodes.size()) throw InputError("the scan has no surface over most of its seal area");
   require_few_enough(static_cast<double>(nodes.size()), density);

@@ -16,6 +16,7 @@
 #include "facewright/landmarks.hpp"
 #include "facewright/mesh.hpp"
 #include "facewright/modes.hpp"
+#include "facewright/plug.hpp"
 #include "facewright/population.hpp"
 #include "facewright/preparation.hpp"
 #include "facewright/scan_io.hpp"

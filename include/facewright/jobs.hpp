@@ -9,6 +9,7 @@
 #include "facewright/executor.hpp"
 #include "facewright/inspection.hpp"
 #include "facewright/io.hpp"
+#include "facewright/plug.hpp"
 #include "facewright/seal.hpp"
 #include "facewright/sizing.hpp"
 #include "facewright/synthesis.hpp"
@@ -34,15 +35,34 @@ struct FolderJob {
   SealingOptions sealing;
 };
 
+struct PlugSettings {
+  PlugOptions options;
+  /// A table of section, x, y and z, in the population's units, to take the place of `options.sections`.
+  std::filesystem::path shell_table;
+};
+
 /// What every job has to tell.
 struct Outcome {
   std::string summary;             ///< JSON; for a job with a folder, the text of summary.json
   std::vector<std::string> notes;  ///< What the user should be told, such as that the faces are simulated
 };
 
+struct SizePlug {
+  std::optional<PlugFigures> figures;
+  std::string reason;  ///< Why the size has no plug
+};
+
 struct SizeOutcome : Outcome {
   Population population;
   Sizing sizing;
+  std::vector<SizePlug> plugs;  ///< One for each size, if plugs were asked for
+};
+
+struct PlugOutcome : Outcome {
+  std::string face;
+  Plug plug;
+  FaceFrame frame;  ///< See PlugFace
+  std::filesystem::path stl, dxf;
 };
 
 struct InspectOutcome : Outcome {
@@ -80,7 +100,8 @@ struct InfoOutcome : Outcome {
   std::string text;  ///< The summary, a line to each of its figures
 };
 
-SizeOutcome run_size(const FolderJob& job, const SizingOptions& options = {});
+SizeOutcome run_size(const FolderJob& job, const SizingOptions& options = {},
+                     const std::optional<PlugSettings>& plugs = PlugSettings{});
 /// With a density, it also finds the modes of the scan's surface within the seal line.
 InspectOutcome run_inspect(const FolderJob& job, const InspectionOptions& options = {},
                            const std::optional<DensityOptions>& density = {});
@@ -92,6 +113,11 @@ ModesOutcome run_modes(const FolderJob& job, const Ranges& ranges, const ModeCou
 /// It replaces no table but an earlier one of its own.
 SealOutcome run_seal(const FolderJob& job);
 
+/// A plug for one face, or else for the first, always on the CPU. Here `job.output` is the STL file, and the DXF file
+/// goes beside it. It replaces no file but an earlier plug.
+PlugOutcome run_plug(const FolderJob& job, const std::optional<std::string>& face = {},
+                     const PreparationOptions& preparation = {}, const PlugSettings& settings = {});
+
 /// Writes a simulated population, to a digitiser's 0.01 mm. It replaces no file but an earlier one of its own, and
 /// always runs on the CPU.
 Outcome run_synth(const std::filesystem::path& file, const SynthesisOptions& options = {},
@@ -99,7 +125,8 @@ Outcome run_synth(const std::filesystem::path& file, const SynthesisOptions& opt
 
 /// Sizes the population that run_synth would write, and keeps it among the results as simulated-faces.csv.
 SizeOutcome run_demo(const std::filesystem::path& output, const SynthesisOptions& synthesis = {},
-                     const SizingOptions& options = {}, const ExecutorOptions& execution = {});
+                     const SizingOptions& options = {}, const ExecutorOptions& execution = {},
+                     const std::optional<PlugSettings>& plugs = PlugSettings{});
 
 /// What a mesh, a file of landmarks or a population holds.
 InfoOutcome run_info(const std::filesystem::path& file, const ExecutorOptions& execution = {});
