@@ -64,11 +64,47 @@ const Inverted* next_on_hull(std::span<const Inverted> neighbours, const Inverte
   return next;
 }
 
-/// `near` starts with the centre itself, and goes from the nearest outwards.
-void add_umbrella(Mesh& mesh, std::span<const std::uint32_t> near, double longest_edge) {
-  std::array<Point, neighbourhood_size> points;
+/// It starts with the centre itself, and goes from the nearest outwards.
+using Neighbourhood = std::vector<std::uint32_t>;
+
+std::array<Point, neighbourhood_size> points_of(const Mesh& mesh, const Neighbourhood& near) {
+  std::array<Point, neighbourhood_size> points{};
+  std::ranges::transform(near, points.begin(), [&](std::uint32_t vertex) { return mesh.vertices[vertex]; });
+  return points;
+}
+
+/// Whether the centre stands far off the plane of its neighbours, for how flat they lie.
+bool stands_off(const Mesh& mesh, const Neighbourhood& near, double least_height) {
+  constexpr double deviations = 5;
+  const auto points = points_of(mesh, near);
+  constexpr int others = neighbourhood_size - 1;
+  const Point middle = centroid(Serial(), &points[1], others);
+  const Point normal = principal_axes(Serial(), &points[1], others, middle).minor.direction;
+  double squares = 0;
+  for (const Point point : std::span(points).subspan(1)) squares += square(dot(point - middle, normal));
+  return magnitude(dot(points[0] - middle, normal)) > greater(deviations * root(squares / others), least_height);
+}
+
+/// A cloud's spikes. Once joined up they look like bumps, so they are found first.
+std::vector<bool> find_strays(const Mesh& mesh, std::span<const Neighbourhood> neighbourhoods, double spacing) {
+  constexpr double lonely = 3;
+  const auto gap = [&](std::uint32_t vertex) {
+    return norm(mesh.vertices[neighbourhoods[vertex][1]] - mesh.vertices[vertex]);
+  };
+  std::vector<bool> strays(neighbourhoods.size());
+  for (std::uint32_t vertex = 0; vertex < strays.size(); ++vertex) {
+    const Neighbourhood& near = neighbourhoods[vertex];
+    double usual_gap = 0;
+    for (const std::uint32_t other : std::span(near).subspan(1)) usual_gap += gap(other) / (neighbourhood_size - 1);
+    // By the lips and nostrils no plane fits, but a stray still lies further from the points than they do apart.
+    strays[vertex] = stands_off(mesh, near, spacing) || gap(vertex) > lonely * usual_gap;
+  }
+  return strays;
+}
+
+void add_umbrella(Mesh& mesh, const Neighbourhood& near, double longest_edge) {
+  const auto points = points_of(mesh, near);
   const int count = static_cast<int>(near.size());
-  for (int k = 0; k < count; ++k) points[k] = mesh.vertices[near[k]];
   const Axes axes = principal_axes(Serial(), points.data(), count, centroid(Serial(), points.data(), count));
   std::vector<Inverted> neighbours;
   neighbours.reserve(count);
@@ -102,16 +138,21 @@ void add_umbrella(Mesh& mesh, std::span<const std::uint32_t> near, double longes
 
 Mesh triangulate_cloud(std::span<const Point> cloud, double spacing, double longest_edge) {
   Mesh mesh{thinned(cloud, spacing)};
-  if (mesh.vertices.size() < 3) return mesh;
+  if (mesh.vertices.size() < neighbourhood_size) return mesh;
   const CloudPoints points{mesh.vertices};
   const nanoflann::KDTreeSingleIndexAdaptor<nanoflann::L2_Simple_Adaptor<double, CloudPoints>, CloudPoints, 3> tree(
       3, points);
-  std::array<std::uint32_t, neighbourhood_size> near{};
+  std::vector<Neighbourhood> neighbourhoods;
   std::array<double, neighbourhood_size> squared_distances{};
   for (const auto [x, y, z] : mesh.vertices) {
-    const std::size_t found =
-        tree.knnSearch(std::array{x, y, z}.data(), near.size(), near.data(), squared_distances.data());
-    add_umbrella(mesh, std::span(near).first(found), longest_edge);
+    Neighbourhood& near = neighbourhoods.emplace_back(neighbourhood_size);
+    tree.knnSearch(std::array{x, y, z}.data(), near.size(), near.data(), squared_distances.data());
+  }
+  const std::vector<bool> strays = find_strays(mesh, neighbourhoods, spacing);
+  for (Neighbourhood& near : neighbourhoods) {
+    if (strays[near.front()]) continue;
+    std::erase_if(near, [&](std::uint32_t vertex) { return strays[vertex]; });
+    add_umbrella(mesh, near, longest_edge);
   }
   std::ranges::sort(mesh.triangles, {}, [](Triangle t) { return std::tuple(t.a, t.b, t.c); });
   mesh.triangles.erase(std::unique(mesh.triangles.begin(), mesh.triangles.end()), mesh.triangles.end());

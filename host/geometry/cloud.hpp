@@ -8,7 +8,8 @@
 namespace facewright {
 
 /// Averages the points within cubes of side `spacing`, and joins each to its Delaunay neighbours in its tangent plane.
-/// Gaps wider than `longest_edge` stay holes. Triangles may overlap, and wind either way.
+/// Stray points are joined to none, and gaps wider than `longest_edge` stay holes. Triangles may overlap, and wind
+/// either way.
 Mesh triangulate_cloud(std::span<const Point> cloud, double spacing, double longest_edge);
 
 }  // namespace facewright

@@ -117,6 +117,15 @@ TEST_F(DrawSeal, BridgesSmallHolesAndIgnoresSpikesAndInnerSurfaces) {
   EXPECT_EQ(drawing.quality.spikes, 1);
 }
 
+TEST_F(DrawSeal, IgnoresStrayPointsInACloud) {
+  mesh = {head.mesh(2.5).vertices};
+  const std::vector<Point> clean = draw().area.seal;
+  for (const int place : {30, 45, 60, 100, 115, 130}) mesh.vertices.push_back(line[place] + 3.5 * unit(line[place]));
+  const SealDrawing drawing = draw();
+  EXPECT_LT(rms_between(drawing.area.seal, clean), 0.05);
+  EXPECT_EQ(describe_doubts(drawing.quality), "");
+}
+
 TEST_F(DrawSeal, FlagsStubbleUnderTheLine) {
   std::mt19937 random(1);
   std::normal_distribution<double> stubble(1, 0.01);
