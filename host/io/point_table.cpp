@@ -119,7 +119,7 @@ class SurfaceBuilder {
 
 PointTable read_point_table(const Executor& executor, const std::filesystem::path& path, const ReadOptions& options,
                             Index most_points, std::string_view remedy) {
-  const Table table(path, xyz_columns, Table::Header::optional);
+  const Table table(path, xyz_columns, Table::Header::preferred);
   SurfaceBuilder surface(path, options);
   table.scan<SurfaceBlock>(
       executor.workers(), [&](Rows& rows, SurfaceBlock& block) { read_surface_block(table, options, rows, block); },

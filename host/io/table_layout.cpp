@@ -13,6 +13,11 @@ namespace {
 
 /// The header must start within this many bytes, and as many again are searched for the decimal mark.
 constexpr Index head_bytes = 65'536;
+/// Where there may be no header, it is not worth seeking further.
+constexpr Index most_title_lines = 100;
+
+/// NumPy and CloudCompare write a header as one, and not always with the rows' separator.
+bool is_remark(std::string_view field) { return field.starts_with('#') || field.starts_with("//"); }
 
 std::vector<std::string> column_names(const Rows& row) {
   std::vector<std::string> names;
@@ -93,7 +98,8 @@ TableLayout layout_from_header(const InputFile& file, std::span<const Column> wa
   Rows rows;
   for (const char separator : {',', ';', '\t'}) {
     rows.load(file, 0, head_bytes, {separator});
-    while (rows.next()) {
+    while (rows.next() && !(may_be_bare && rows.line() > most_title_lines)) {
+      if (may_be_bare && is_remark(rows[0])) continue;
       TableLayout layout{{separator}, rows.offset(), rows.lines_read(), column_names(rows), {}};
       const std::vector<std::string_view> missing = missing_columns(layout.header, wanted);
       if (missing.empty()) {
@@ -133,7 +139,9 @@ TableLayout layout_of_bare_numbers(const InputFile& file, std::span<const Column
         return layout;
       }
       std::vector<std::string> title = column_names(rows);
-      if (separator == ' ') std::erase(title, "");  // What is left of the units in "x (mm)"
+      // What is left of the units in "x (mm)", and the mark before "# x y z".
+      if (separator == ' ')
+        std::erase_if(title, [](auto& name) { return name.empty() || name == "#" || name == "//"; });
       if (missing_columns(title, wanted).empty()) layout.header = std::move(title);
       layout.data_offset = rows.offset();
       layout.lines_above_data = rows.lines_read();

@@ -30,7 +30,7 @@ void read_cloud_block(const Table& table, Rows& rows, CloudBlock& block) {
 }  // namespace
 
 MeshFile read_xyz(const kernels::Workers& workers, const InputFile& file) {
-  const Table table(file.name(), xyz_columns, Table::Header::optional);
+  const Table table(file.name(), xyz_columns, Table::Header::preferred);
   std::vector<MeshPiece> pieces;
   Index points = 0;
   table.scan<CloudBlock>(

@@ -72,6 +72,16 @@ TEST_F(ModesCommand, MergesRepeatsAndLeavesOutNamedCodes) {
   EXPECT_EQ(written(), plain);
 }
 
+TEST_F(ModesCommand, TakesTheColumnsThatTheHeaderNames) {
+  ASSERT_EQ(run(rows).status, 0);
+  const auto plain = written();
+  std::string table = "id\tnote\tx\ty\tz\n";
+  for (int id = 0; const auto [x, y, z] : set.points)
+    table += fmt::format("{}\t{}\t{}\t{}\t{}\n", ++id, x > 0 ? "upper lip" : "", x, y, z);
+  ASSERT_EQ(run(table).status, 0);
+  EXPECT_EQ(written(), plain);
+}
+
 TEST_F(ModesCommand, NamesTheFileAndTheCause) {
   std::string line, crowd;
   for (int i = 0; i < 9; ++i) line += fmt::format("{0},{0},{1}\n", i, i % 2);

@@ -106,6 +106,14 @@ TEST_F(ReadMesh, TakesCloudsWithTitlesNormalsAndDecimalCommas) {
   }
 }
 
+TEST_F(ReadMesh, TakesTheColumnsOfACloudThatItsHeaderNames) {
+  for (const char* text : {"id,x,y,z,note\n7,1,2,3\n", "id\tside\tx\ty\tz\tnote\n7\t\t1\t2\t3\tleft cheek\n",
+                           "a,b,c,x,y,z\np,q,r,1,2,3\n", "# x y z intensity\n1 2 3 9\n", "# x y z\n1 2 3 9\n",
+                           "# id x y z\n7 1 2 3\n", "# x,y,z\n1 2 3\n", "//X,Y,Z,R\n1,2,3,9\n"}) {
+    EXPECT_THAT(read("a.xyz", text).mesh.vertices, ElementsAre(Point{1, 2, 3})) << text;
+  }
+}
+
 TEST_F(ReadMesh, NamesTheCauseOfEachFault) {
   const Mesh mesh = terraces(3);
   const auto cut = [&](MeshEncoding encoding, std::size_t bytes) {
