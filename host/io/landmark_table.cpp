@@ -51,9 +51,13 @@ std::vector<LandmarkSet> read_landmark_table(const InputFile& file, const ReadOp
     while (rows.next()) {
       if (table.repeats_header(rows)) continue;
       const Index line = table.lines_above_data() + rows.line();
-      if (!table.has_header() && set.landmarks.empty() && rows.fields().size() == 4) label = 0, places = {1, 2, 3};
-      const bool is_overfull = table.has_header() ? table.has_extra_fields(rows) : !rows[places[2] + 1].empty();
-      if (is_overfull) refuse_line(file, line, table.describe_extra_fields());
+      if (table.has_header()) {
+        if (table.has_extra_fields(rows)) refuse_line(file, line, table.describe_extra_fields());
+      } else {
+        if (set.landmarks.empty() && !rows[3].empty()) label = 0, places = {1, 2, 3};
+        if (!rows[places[2] + 1].empty())
+          refuse_line(file, line, "with no header that names x, y and z, rows must all be label,x,y,z or all x,y,z");
+      }
       set.landmarks.push_back(
           {std::string(label ? rows[*label] : ""), position_in_row(file, rows, line, places, options)});
     }

@@ -13,6 +13,15 @@ namespace {
 
 using Markup = nlohmann::ordered_json;
 
+/// Copying a value recurses, so deep nesting would overflow the stack.
+Markup parse_markups(const InputFile& file) {
+  constexpr int deepest = 64;
+  return Markup::parse(file.text(), [&](int depth, Markup::parse_event_t /*event*/, Markup& /*value*/) {
+    if (depth > deepest) refuse_file(file, fmt::format("it is not Slicer's markups: it nests over {} deep", deepest));
+    return true;
+  });
+}
+
 double mm_per_markup_unit(const InputFile& file, const Markup& markup, Units otherwise) {
   const auto declared = markup.find("coordinateUnits");
   if (declared == markup.end()) return mm_per(otherwise);
@@ -47,7 +56,7 @@ void add_markup(const InputFile& file, const Markup& markup, Units units, Landma
 }  // namespace
 
 std::vector<LandmarkSet> read_markups(const InputFile& file, const ReadOptions& options) try {
-  const Markup document = Markup::parse(file.text());
+  const Markup document = parse_markups(file);
   LandmarkSet set;
   for (const Markup& markup : document.at("markups")) add_markup(file, markup, options.units, set);
   return {set};

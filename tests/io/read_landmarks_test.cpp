@@ -37,6 +37,9 @@ TEST_F(ReadLandmarks, FromTables) {
   expect_tip_and_gap(read("a.csv", "Scan 7\r\nZ;Y;X;Name\r\n3;-2;1,5;prn\r\nNaN;NaN;NaN;gn\r\n"));
   expect_tip_and_gap(read("a.csv", "prn,1.5,-2,3\ngn,-99,-99,-99\n", {.missing = {"-99"}}));
   expect_tip_and_gap(read("a.csv", "0.15,-0.2,0.3\nNA,NA,NA\n", {.units = Units::cm}), "", "");
+  expect_tip_and_gap(read("a.csv", "prn,1.5,-2,3,\ngn,,,,\n"));
+  expect_tip_and_gap(read("a.csv", "1.5,-2,3,\nNA,NA,NA,\n"), "", "");
+  expect_refused("a.csv", "label,l,p,s,defined\nprn,1,2,3,1\n", "line 2: with no header that names x, y and z");
   expect_refused("a.csv", "label,x,y,z\nprn,1,two,3\n", "line 2: \"two\" is not a finite number");
   expect_refused("a.csv", "label,x,y,z\nprn,1,5,2,3\n", "line 2: the row has more than 4 fields");
   expect_refused("a.csv", "label,x,y\nprn,1,2\n", "no column named z");
@@ -59,6 +62,9 @@ TEST_F(ReadLandmarks, FromSlicerOnTheAxesOfTheMesh) {
   expect_tip_and_gap(in_space_of_mesh(markups, Space::lps));
   EXPECT_THAT(markups.curves, ElementsAre(ElementsAre(Point{-1, -2, 3})));
   expect_refused("a.mrk.json", R"({"markups": [)", "not Slicer's markups");
+  expect_refused("a.mrk.json",
+                 R"({"markups": [{"controlPoints": )" + std::string(500'000, '[') + std::string(500'000, ']') + "}]}",
+                 "nests over");
   expect_refused("a.fcsv", "# CoordinateSystem = IJK\n", "RAS or LPS");
 }
 
