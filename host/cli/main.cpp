@@ -33,13 +33,16 @@ Answer run(Request request) {
   job.execution.stop = stop_on_interrupt();
 
   const auto sized = [&](const SizeOutcome& outcome) {
-    return folder_answer(outcome, show(outcome.sizing, request.sizing.tolerance) + show(outcome.plugs),
-                         outcome.sizing.rejected, job);
+    return folder_answer(outcome, show(outcome.sizing) + show(outcome.plugs), outcome.sizing.rejected, job);
   };
   switch (request.command) {
     case Command::size: return sized(run_size(job, request.sizing, request.plugs));
     case Command::demo:
       return sized(run_demo(job.output, request.synthesis, request.sizing, job.execution, request.plugs));
+    case Command::assign: {
+      const AssignOutcome outcome = run_assign(request.system, job, request.assignment);
+      return folder_answer(outcome, show(outcome), outcome.sizing.rejected, job);
+    }
     case Command::inspect: {
       const InspectOutcome outcome =
           run_inspect(job, {request.face, request.sizing.preparation, request.sizing.ranges}, request.sizing.density);

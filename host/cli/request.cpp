@@ -137,9 +137,50 @@ void add_preparation(CLI::App& app, SizingOptions& options) {
   add_ranges(app, options)->option_text("AX,AY [fitted]");
 }
 
+void add_limits(CLI::App& app, std::optional<double>& tolerance, std::optional<double>& max_gap,
+                std::string_view usual) {
+  app.add_option("--tolerance", tolerance, "The mismatch up to which a mask fits")
+      ->option_text(fmt::format("MM [{}]", usual));
+  app.add_option("--max-gap", max_gap, "A second limit, on the largest gap")->option_text("MM");
+}
+
+void add_subjects(CLI::App& app, FolderJob& job) {
+  SurveyColumns& columns = job.columns;
+  app.add_option("--subjects", job.subjects, "A table with the column face, and others to report fit by")
+      ->option_text("FILE [subjects.csv]");
+  app.add_option("--by", columns.by, "Its columns to report by")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->option_text("A,B [all]");
+  app.add_option("--weights", columns.weights, "Its column of survey weights")->option_text("COLUMN");
+  CLI::Option* tests =
+      app.add_option("--fit-test", columns.fit_test, "Its column of passes and fails, to estimate the tolerance from")
+          ->option_text("COLUMN");
+  app.add_option("--pass-mark", columns.pass_mark, "That column holds fit factors, and this one passes")
+      ->needs(tests)
+      ->option_text("X");
+}
+
+void add_number_of_sizes(CLI::App& app, SizingOptions& options) {
+  app.add_option("--accommodate", options.accommodate, "Make the fewest sizes that fit this share; needs --tolerance")
+      ->option_text("PERCENT");
+  const auto read = [&options](const std::string& text) {
+    if (const std::size_t dots = text.find(".."); dots != std::string::npos) {
+      SizeRange& range = options.sweep.emplace();
+      read_whole_number("--sizes", text.substr(0, dots), range.fewest);
+      read_whole_number("--sizes", text.substr(dots + 2), range.most);
+      return;
+    }
+    read_whole_number("--sizes", text, options.clustering.clusters);
+    if (options.accommodate) options.sweep = {1, options.clustering.clusters};
+  };
+  app.add_option_function<std::string>("--sizes", read, "How many sizes to make, or a range to sweep, such as 2..12")
+      ->option_text(fmt::format("N|A..B [{}]", options.clustering.clusters));
+}
+
 void add_sizing(CLI::App& app, SizingOptions& options) {
   add_preparation(app, options);
-  add_whole_number(app, "--sizes", options.clustering.clusters, "How many sizes to make");
+  add_number_of_sizes(app, options);
   app.add_option("--features", options.features,
                  "What to cluster on; the best fit wins. Any of " + names_of(all_feature_sets, ", "))
       ->transform(one_of(all_feature_sets))
@@ -154,9 +195,10 @@ void add_sizing(CLI::App& app, SizingOptions& options) {
   add_whole_number(app, "--seed", options.clustering.seed, "Chooses the random numbers");
   add_choice(app, "--prototype", options.prototype, std::array{Prototype::mean, Prototype::face},
              "A size's mean form, or its representative face");
-  app.add_option("--tolerance", options.tolerance,
-                 "The mismatch up to which a mask fits; the default is only a convention")
-      ->option_text(fmt::format("MM [{}]", options.tolerance));
+  add_choice(app, "--objective", options.objective, std::array{Objective::mean, Objective::coverage},
+             "Serve each size's average face, or fit the most people");
+  add_limits(app, options.tolerance, options.max_gap, fmt::format("{}, a convention", conventional_tolerance));
+  add_whole_number(app, "--folds", options.folds, "Folds behind the held-out fit; 0 leaves it out");
   app.add_flag("--save-energy", options.keep_energy, "Write the energy matrices too, as energy.npy");
 }
 
@@ -208,8 +250,27 @@ void add_size_plugs(CLI::App& app, Request& request) {
 void define_size(CLI::App& app, Request& request) {
   add_population_and_folder(app, request.job);
   add_sizing(app, request.sizing);
+  add_subjects(app, request.job);
   add_density(app, request);
   add_size_plugs(app, request);
+  add_execution(app, request.job.execution);
+}
+
+void define_assign(CLI::App& app, Request& request) {
+  AssignOptions& options = request.assignment;
+  app.add_option("SIZING_DIR", request.system, "The results of size, or their sizing.json")
+      ->required()
+      ->option_text(" ");
+  add_population_and_folder(app, request.job);
+  add_limits(app, options.tolerance, options.max_gap, "the system's");
+  app.add_flag("--mirror,!--no-mirror", options.mirror, "Reflect every face, or not; by default as for the system's");
+  CLI::Option* library =
+      app.add_option("--library", options.library, "The faces of existing custom plugs, to rank by fit")
+          ->option_text("POPULATION");
+  add_whole_number(app, "--matches", options.matches, "Plugs to list for each face");
+  app.get_option("--matches")->needs(library);
+  add_subjects(app, request.job);
+  add_whole_number(app, "--seed", request.sizing.clustering.seed, "Has no effect here: the system's stands");
   add_execution(app, request.job.execution);
 }
 
@@ -298,6 +359,7 @@ std::variant<Request, ExitStatus> parse_command_line(int argc, const char* const
     return *app.add_subcommand(name, help)->callback([&request, command] { request.command = command; });
   };
   define_size(add_command(Command::size, "size", "Faces in; sizes, tariffs, fits and prototypes out"), request);
+  define_assign(add_command(Command::assign, "assign", "Give new faces a size from a saved system"), request);
   define_inspect(add_command(Command::inspect, "inspect", "Take one face through every step"), request);
   define_plug(add_command(Command::plug, "plug", "Make one face a plug to print"), request);
   define_seal(add_command(Command::seal, "seal", "Draw seal areas on scans"), request);

@@ -9,13 +9,15 @@
 
 namespace facewright::cli {
 
-enum class Command { size, inspect, plug, seal, modes, demo, synth, info, devices };
+enum class Command { size, assign, inspect, plug, seal, modes, demo, synth, info, devices };
 
 /// Each command reads the parts that concern it.
 struct Request {
   Command command = Command::size;
   FolderJob job;
   SizingOptions sizing;
+  std::filesystem::path system;
+  AssignOptions assignment;
   std::optional<std::string> face;
   std::optional<PlugSettings> plugs = PlugSettings{};
   ModeCount modes;

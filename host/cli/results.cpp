@@ -8,10 +8,12 @@ namespace facewright::cli {
 namespace {
 
 std::string size_table(const Sizing& sizing) {
-  std::string text = "size    faces   tariff  length mm  width mm  depth mm  representative\n";
+  std::string text = "size    faces   tariff  95% interval  length mm  width mm  depth mm  representative\n";
   for (int number = 1; const Size& size : sizing.sizes) {
-    text += fmt::format("{:4} {:8} {:7.1f}% {:10.1f} {:9.1f} {:9.1f}  {:?}\n", number++, size.count,
-                        size.tariff_percent, size.length, size.width, size.depth, size.representative);
+    const Share& tariff = sizing.everyone.tariffs[number - 1];
+    text +=
+        fmt::format("{:4} {:8} {:7.1f}% {:5.1f} to {:4.1f} {:10.1f} {:9.1f} {:9.1f}  {:?}\n", number++, size.count,
+                    tariff.percent, tariff.low, tariff.high, size.length, size.width, size.depth, size.representative);
   }
   return text;
 }
@@ -26,13 +28,60 @@ std::string candidate_table(const Sizing& sizing) {
   return text;
 }
 
+std::string sweep_table(const Sizing& sizing) {
+  if (sizing.sweep.empty()) return {};
+  std::string text = "sizes  mismatch mm  fitted  held out  Xie-Beni  partition  safety\n";
+  for (const SweepStep& step : sizing.sweep) {
+    text += fmt::format(
+        "{:5} {:12.2f} {:6.1f}% {:>9} {:>9} {:10.2f} {:7.1f}\n", step.sizes, step.fit.mean_mismatch,
+        step.fit.percent_fitted, step.held_out ? fmt::format("{:.1f}%", step.held_out->percent_fitted) : "",
+        step.sizes > 1 ? fmt::format("{:.2f}", step.xie_beni) : "", step.partition_coefficient, step.safety_factor);
+  }
+  return text + '\n';
+}
+
+std::string fit_lines(const Sizing& sizing) {
+  const GroupFit& everyone = sizing.everyone;
+  std::string text = fmt::format("{} face{}. Mean mismatch {:.2f} mm; {:.1f}% are within {}.\n", everyone.faces,
+                                 everyone.faces == 1 ? "" : "s", everyone.fit.mean_mismatch,
+                                 everyone.fit.percent_fitted, describe(sizing.limits));
+  if (everyone.held_out)
+    text += fmt::format("On held-out faces: {:.2f} mm, and {:.1f}%.\n", everyone.held_out->mean_mismatch,
+                        everyone.held_out->percent_fitted);
+  if (everyone.custom > 0) text += fmt::format("No size fits {} of them; see custom.csv.\n", everyone.custom);
+  return text + "This is geometric fit, and does not replace a leak test.\n";
+}
+
+std::string person_table(const AssignOutcome& outcome) {
+  const PlugRanking& ranking = outcome.ranking;
+  std::string text = fmt::format("size  mismatch mm  fits  second  face{}\n",
+                                 ranking.per_face > 0 ? ", and the best plug in the library" : "");
+  for (Index row = 0; const SizedFace& face : outcome.sizing.faces) {
+    text += fmt::format("{:4} {:12.2f}  {:<4} {:>7}  {:?}", face.size + 1, face.mismatch, face.fits ? "yes" : "no",
+                        face.second_size < 0 ? "" : std::to_string(face.second_size + 1),
+                        outcome.population.faces[face.face].id);
+    if (ranking.per_face > 0) {
+      const PlugMatch& best = ranking.matches[ranking.per_face * row++];
+      text += fmt::format(", {:?} at {:.2f} mm", outcome.library.faces[best.plug].id, best.mismatch);
+    }
+    text += '\n';
+  }
+  return text;
+}
+
 }  // namespace
 
-std::string show(const Sizing& sizing, double tolerance) {
-  const Fit fit = overall_fit(sizing);
-  return fmt::format("{}\n{}\n{} faces. Mean mismatch {:.2f} mm; {:.1f}% are within {} mm{}.\n", size_table(sizing),
-                     candidate_table(sizing), sizing.faces.size(), fit.mean_mismatch, fit.percent_fitted, tolerance,
-                     tolerance == SizingOptions{}.tolerance ? " (a convention, not a leak test)" : "");
+std::string show(const Sizing& sizing) {
+  const std::string verdict = describe_accommodation(sizing);
+  return fmt::format("{}{}\n{}\n{}{}", sweep_table(sizing), size_table(sizing), candidate_table(sizing),
+                     verdict.empty() ? "" : verdict + '\n', fit_lines(sizing));
+}
+
+std::string show(const AssignOutcome& outcome) {
+  constexpr std::size_t most_listed = 20;
+  const Sizing& sizing = outcome.sizing;
+  return fmt::format("{}\n{}", sizing.faces.size() <= most_listed ? person_table(outcome) : size_table(sizing),
+                     fit_lines(sizing));
 }
 
 std::string show(const Inspection& inspection) {

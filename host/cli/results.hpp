@@ -8,7 +8,8 @@
 
 namespace facewright::cli {
 
-std::string show(const Sizing& sizing, double tolerance);
+std::string show(const Sizing& sizing);
+std::string show(const AssignOutcome& outcome);
 std::string show(const Inspection& inspection);
 std::string show(const SurfaceModes& surface);
 std::string show(const SealFiles& files, const Population& drawn);

@@ -7,6 +7,7 @@
 #include "kernels/core/backend.hpp"
 #include "kernels/core/require.hpp"
 #include "kernels/core/table.hpp"
+#include "kernels/math/fuzzy.hpp"
 
 namespace facewright {
 namespace {
@@ -45,6 +46,35 @@ Matrix in_table_coordinates(const Centres& centres, const std::vector<double>& m
   return matrix;
 }
 
+Index count_rows(View<const double> table, Index dimensions) {
+  require_between("the number of dimensions", dimensions, 1, max_cluster_dimensions);
+  const Index rows = table.size() / dimensions;
+  require_size("the table", table.size(), std::max<Index>(rows, 1) * dimensions);
+  return rows;
+}
+
+Weights checked_weights(const Executor& executor, View<const double> weights, Index rows) {
+  if (weights.empty()) return {executor, rows};
+  require_size("the weights", weights.size(), rows);
+  const Array<double> values = download(executor, weights);
+  for (const double weight : values) require_above("each weight", weight, 0, 1e100);
+  return {executor, values};
+}
+
+/// The weighted mean of Σ u².
+double partition_coefficient(const Executor& executor, const Buffer<double>& memberships, const Weights& weights) {
+  const Index rows = weights.values.size(), clusters = memberships.size() / rows;
+  Buffer<double> weighted(executor, memberships.size());
+  const auto no_offsets = upload(executor, std::vector<double>(clusters));
+  run(executor,
+      ScoresTask{memberships.data(), rows, no_offsets.data(), weights.values.data(), clusters, weighted.data()});
+  const Matrix products = weighted_sums(executor, held_rows(memberships.data(), clusters, {{0, rows}}), clusters,
+                                        [&](Chunk /*all*/, const double* /*rows*/) { return weighted.data(); });
+  double trace = 0;
+  for (Index k = 0; k < clusters; ++k) trace += products(k, k);
+  return trace / weights.total;
+}
+
 }  // namespace
 
 void validate(const FuzzyOptions& options) {
@@ -57,30 +87,38 @@ void validate(const FuzzyOptions& options) {
   if (options.fuzziness) require_above("the fuzziness", *options.fuzziness, 1, greatest_fuzziness);
 }
 
+Memberships fuzzy_memberships(const Executor& executor, View<const double> table, const Matrix& centres,
+                              double fuzziness) {
+  validate(FuzzyOptions{.clusters = static_cast<int>(centres.rows), .fuzziness = fuzziness});
+  const Index rows = count_rows(table, centres.columns);
+  Memberships result{{executor, rows * centres.rows}, {executor, rows}};
+  const auto placed = upload(executor, centres.values);
+  run(executor,
+      MembershipTask{table.data(), rows, static_cast<int>(centres.columns), placed.data(),
+                     static_cast<int>(centres.rows), fuzziness, result.memberships.data(), result.labels.data()});
+  return result;
+}
+
 FuzzyClustering fuzzy_c_means(const Executor& executor, View<const double> table, int dimensions,
-                              const FuzzyOptions& options, View<const Index> training) {
+                              const FuzzyOptions& options, View<const Index> training, View<const double> weights) {
   validate(options);
-  require_between("the number of dimensions", dimensions, 1, max_cluster_dimensions);
-  const Index rows = table.size() / dimensions;
-  require_size("the table", table.size(), std::max<Index>(rows, 1) * dimensions);
+  const Index rows = count_rows(table, dimensions);
   const int clusters = options.clusters;
   const bool all_train = training.empty();
   const Index trained = all_train ? rows : training.size();
+  const Weights counted = checked_weights(executor, weights, trained);
 
   FuzzyClustering result;
+  FuzzyReport& report = result.report;
   const FuzzyTable prepared(executor, all_train ? table : gather_rows(executor, table.data(), dimensions, training),
-                            dimensions, options);
-  const Optimum best = find_separate_centres(executor, prepared, options, result.report);
-  result.report.objective = best.objective;
-  result.report.restarts_at_best = best.restarts;
+                            counted, dimensions, options);
+  const Optimum best = find_separate_centres(executor, prepared, options, report);
+  report.objective = best.objective;
+  report.restarts_at_best = best.restarts;
+  const double closest = separation(Serial(), best.centres.data(), clusters, dimensions);
+  report.xie_beni = clusters > 1 ? best.objective / (counted.total * square(closest)) : NAN;
   result.centres = in_table_coordinates(best.centres, prepared.mean());
-
-  result.memberships = {executor, rows * clusters};
-  result.labels = {executor, rows};
-  const auto centres = upload(executor, result.centres.values);
-  run(executor, MembershipTask{table.data(), rows, dimensions, centres.data(),
-                               fuzzy_settings(prepared, options, result.report.fuzziness), result.memberships.data(),
-                               result.labels.data()});
+  static_cast<Memberships&>(result) = fuzzy_memberships(executor, table, result.centres, report.fuzziness);
 
   result.representatives.resize(clusters);
   for (int k = 0; k < clusters; ++k) {
@@ -88,10 +126,7 @@ FuzzyClustering fuzzy_c_means(const Executor& executor, View<const double> table
                                  trained, &result.representatives[k]});
   }
   const auto selected = gather_rows(executor, result.memberships.data(), clusters, training);
-  double squares = 0;
-  run(executor,
-      SumOfSquaresTask{all_train ? result.memberships.data() : selected.data(), trained * clusters, &squares});
-  result.report.partition_coefficient = squares / static_cast<double>(trained);
+  report.partition_coefficient = partition_coefficient(executor, all_train ? result.memberships : selected, counted);
   return result;
 }
 

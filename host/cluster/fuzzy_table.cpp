@@ -7,7 +7,6 @@
 
 #include "facewright/error.hpp"
 #include "kernels/core/backend.hpp"
-#include "kernels/core/table.hpp"
 #include "kernels/math/fuzzy.hpp"
 #include "kernels/math/random.hpp"
 
@@ -65,11 +64,12 @@ std::vector<Index> draw_far_apart(const std::vector<std::vector<double>>& rows, 
 
 }  // namespace
 
-FuzzyTable::FuzzyTable(const Executor& executor, View<const double> rows, int dimensions, const FuzzyOptions& options)
+FuzzyTable::FuzzyTable(const Executor& executor, View<const double> rows, const Weights& weights, int dimensions,
+                       const FuzzyOptions& options)
     : dimensions_(dimensions), clusters_(options.clusters), seed_(options.seed) {
   const Index count = rows.size() / dimensions;
-  mean_ = weighted_mean(executor, held_rows(rows.data(), dimensions, {{0, count}}), Weights(executor, count));
-  everyone_ = lay_out(executor, rows);
+  mean_ = weighted_mean(executor, held_rows(rows.data(), dimensions, {{0, count}}), weights);
+  everyone_ = lay_out(executor, rows, weights.values.data());
   double squares = 0;
   run(executor, SumOfSquaresTask{everyone_.data(), everyone().rows * dimensions, &squares});
   if (!std::isfinite(squares)) throw InputError("the table holds a number that is not finite, or is too large");
@@ -78,7 +78,7 @@ FuzzyTable::FuzzyTable(const Executor& executor, View<const double> rows, int di
   if (count > options.search_rows) {
     const auto selection = upload(executor, draw_sample(count, options.search_rows, seed_));
     const auto sampled = gather_rows(executor, rows.data(), dimensions, selection);
-    sample_ = lay_out(executor, sampled);
+    sample_ = lay_out(executor, sampled, gather_rows(executor, weights.values.data(), 1, selection).data());
     distinct_rows_ = distinct_rows(download(executor, sampled), dimensions);
   }
   if (std::ssize(distinct_rows_) < clusters_) distinct_rows_ = distinct_rows(download(executor, rows), dimensions);
@@ -88,12 +88,12 @@ FuzzyTable::FuzzyTable(const Executor& executor, View<const double> rows, int di
   }
 }
 
-Buffer<double> FuzzyTable::lay_out(const Executor& executor, View<const double> rows) const {
+Buffer<double> FuzzyTable::lay_out(const Executor& executor, View<const double> rows, const double* weights) const {
   const Index count = rows.size() / dimensions_;
   const Index padded = divide_up(count, fuzzy_row_multiple) * fuzzy_row_multiple;
   Buffer<double> columns(executor, padded * (dimensions_ + 1));
   const auto mean = upload(executor, mean_);
-  run(executor, FuzzyLayoutTask{rows.data(), count, padded, dimensions_, mean.data(), columns.data()});
+  run(executor, FuzzyLayoutTask{rows.data(), count, padded, dimensions_, mean.data(), weights, columns.data()});
   return columns;
 }
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "facewright/fuzzy_c_means.hpp"
+#include "kernels/core/table.hpp"
 #include "kernels/core/tasks.hpp"
 
 namespace facewright {
@@ -14,7 +15,8 @@ using Centres = std::vector<double>;
 class FuzzyTable {
  public:
   /// Throws if a number is not finite, or if there are fewer distinct rows than clusters.
-  FuzzyTable(const Executor& executor, View<const double> rows, int dimensions, const FuzzyOptions& options);
+  FuzzyTable(const Executor& executor, View<const double> rows, const kernels::Weights& weights, int dimensions,
+             const FuzzyOptions& options);
 
   kernels::FuzzyData everyone() const { return data(everyone_); }
   /// The rows on which restarts search.
@@ -31,7 +33,7 @@ class FuzzyTable {
   kernels::FuzzyData data(const Buffer<double>& columns) const {
     return {columns.data(), columns.size() / (dimensions_ + 1), dimensions_};
   }
-  Buffer<double> lay_out(const Executor& executor, View<const double> rows) const;
+  Buffer<double> lay_out(const Executor& executor, View<const double> rows, const double* weights) const;
 
   int dimensions_;
   int clusters_;

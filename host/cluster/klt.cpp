@@ -52,13 +52,13 @@ Matrix covariance_times(const Executor& executor, const RowSource& source, const
                         const std::vector<double>& mean, const Matrix& block) {
   Scorer scorer(executor, block, mean, source.chunks[0].count);
   Buffer<double> scores(executor, source.chunks[0].count * block.rows);
+  const Weights ones(executor, source.chunks[0].count);
   // These would be zero but for rounding, which a mean that is large against the spread magnifies.
   auto score_sums = upload(executor, std::vector<double>(block.rows));
   Matrix images = weighted_sums(executor, source, block.rows, [&](Chunk chunk, const double* rows) {
     executor.report({"principal components", chunk.first, source.rows()});
-    const double* chunk_weights = weights.values.data() + chunk.first;
-    scorer.score(rows, chunk.count, chunk_weights, scores.data());
-    run(executor, WeightedSumsTask{scores.data(), chunk.count, block.rows, chunk_weights, 1, score_sums.data()});
+    scorer.score(rows, chunk.count, weights.values.data() + chunk.first, scores.data());
+    run(executor, WeightedSumsTask{scores.data(), chunk.count, block.rows, ones.values.data(), 1, score_sums.data()});
     return scores.data();
   });
   const auto excess = download(executor, score_sums);
@@ -98,13 +98,18 @@ Klt klt(const Executor& executor, const RowSource& source, const Weights& weight
   if (!pairs.converged) throw Error(std::string(describe(Status::not_converged)));
   basis.variances = std::move(pairs.values);
   basis.axes = std::move(pairs.vectors);
+  result.scores = klt_scores(executor, source, basis);
+  return result;
+}
 
-  result.scores = {executor, source.rows() * components};
+Buffer<double> klt_scores(const Executor& executor, const RowSource& source, const KltBasis& basis) {
+  const Index components = basis.axes.rows;
+  Buffer<double> scores(executor, source.rows() * components);
   Scorer scorer(executor, basis.axes, basis.mean, source.chunks[0].count);
   for (const Chunk chunk : source.chunks) {
-    scorer.score(source.read(chunk), chunk.count, nullptr, result.scores.data() + chunk.first * components);
+    scorer.score(source.read(chunk), chunk.count, nullptr, scores.data() + chunk.first * components);
   }
-  return result;
+  return scores;
 }
 
 Klt klt(const Executor& executor, View<const double> table, Index columns, int components) {

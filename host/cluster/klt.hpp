@@ -9,4 +9,7 @@ namespace facewright {
 /// Rows of weight 0 have no say in the basis, but get their scores.
 Klt klt(const Executor& executor, const kernels::RowSource& source, const kernels::Weights& weights, int components);
 
+/// (rows, components)
+Buffer<double> klt_scores(const Executor& executor, const kernels::RowSource& source, const KltBasis& basis);
+
 }  // namespace facewright

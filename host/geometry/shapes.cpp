@@ -46,31 +46,62 @@ Targets::Targets(const Executor& executor, std::span<const std::vector<Point>> s
   coordinates_ = upload(executor, coordinates);
 }
 
-void Targets::align(const double* shapes, Index count, Index columns, double* aligned) const {
+void Targets::align(const double* shapes, Index count, Index columns, double* aligned, const int* choices) const {
   run(executor_, AlignTask{.shapes = shapes,
                            .count = count,
                            .points = static_cast<int>(columns / 3),
                            .fitted = points_,
                            .targets = coordinates_.data(),
-                           .target_count = count_,
+                           .choices = choices,
                            .aligned = aligned});
 }
 
 Targets::Fit Targets::fit(const RowSource& shapes, const int* choices) const {
-  Fit fit{{executor_, shapes.rows()}, {executor_, shapes.rows()}, {executor_, shapes.rows()}};
+  Fit fit{{executor_, shapes.rows()}, {executor_, shapes.rows()}};
   for (const Chunk chunk : shapes.chunks) {
     run(executor_, AlignTask{.shapes = shapes.read(chunk),
                              .count = chunk.count,
                              .points = static_cast<int>(shapes.columns / 3),
                              .fitted = points_,
                              .targets = coordinates_.data(),
-                             .target_count = count_,
                              .choices = choices != nullptr ? choices + chunk.first : nullptr,
-                             .chosen = fit.targets.data() + chunk.first,
                              .mismatch = fit.mismatches.data() + chunk.first,
                              .max_gap = fit.max_gaps.data() + chunk.first});
   }
   return fit;
+}
+
+Buffer<Choice> Targets::choose(const RowSource& shapes, const FitLimits& limits, const int* firsts) const {
+  Buffer<Choice> choices(executor_, shapes.rows());
+  for (const Chunk chunk : shapes.chunks) {
+    const double* const rows = shapes.read(chunk);
+    Buffer<double> mismatches(executor_, count_ * chunk.count), max_gaps(executor_, count_ * chunk.count);
+    for (Index k = 0; k < count_; ++k) {
+      run(executor_, AlignTask{.shapes = rows,
+                               .count = chunk.count,
+                               .points = static_cast<int>(shapes.columns / 3),
+                               .fitted = points_,
+                               .targets = coordinates_.data() + k * 3 * points_,
+                               .mismatch = mismatches.data() + k * chunk.count,
+                               .max_gap = max_gaps.data() + k * chunk.count});
+    }
+    run(executor_, ChoiceTask{mismatches.data(), max_gaps.data(), chunk.count, count_, limits.tolerance,
+                              limits.max_gap.value_or(infinity), firsts != nullptr ? firsts + chunk.first : nullptr,
+                              choices.data() + chunk.first});
+  }
+  return choices;
+}
+
+Buffer<Offset> Targets::offsets(const RowSource& shapes, const Choice* choices, Detail detail) const {
+  const Index each = detail == Detail::by_region ? region_count : fit_points;
+  Buffer<Offset> offsets(executor_, shapes.rows() * each);
+  for (const Chunk chunk : shapes.chunks) {
+    OffsetsTask task{shapes.read(chunk), chunk.count, static_cast<int>(shapes.columns / 3), coordinates_.data(),
+                     choices + chunk.first};
+    (detail == Detail::by_region ? task.by_region : task.by_point) = offsets.data() + chunk.first * each;
+    run(executor_, task);
+  }
+  return offsets;
 }
 
 }  // namespace facewright

@@ -6,6 +6,7 @@
 
 #include "facewright/population.hpp"
 #include "kernels/core/table.hpp"
+#include "kernels/core/tasks.hpp"
 
 namespace facewright {
 
@@ -27,15 +28,22 @@ class Targets {
   Targets(const Executor& executor, std::span<const std::vector<Point>> shapes);
   Targets(const Executor& executor, const std::vector<Point>& shape) : Targets(executor, {&shape, 1}) {}
 
-  /// Aligns rows of `columns` coordinates, which may be done in place.
-  void align(const double* shapes, Index count, Index columns, double* aligned) const;
+  /// Aligns rows of `columns` coordinates, which may be done in place. `choices` is as for `fit`.
+  void align(const double* shapes, Index count, Index columns, double* aligned, const int* choices = nullptr) const;
 
   struct Fit {
-    Buffer<int> targets;
     Buffer<double> mismatches, max_gaps;
   };
-  /// Holds each shape against the target that `choices` names, or if it is null against the one that fits best.
+  /// Holds each shape against the target that `choices` names, or if it is null against the first.
   Fit fit(const kernels::RowSource& shapes, const int* choices = nullptr) const;
+
+  /// Holds each shape against every target: see kernels::ChoiceTask.
+  Buffer<kernels::Choice> choose(const kernels::RowSource& shapes, const FitLimits& limits,
+                                 const int* firsts = nullptr) const;
+
+  enum class Detail { by_region, by_point };
+  /// From each seal line to its first choice: see kernels::OffsetsTask.
+  Buffer<Offset> offsets(const kernels::RowSource& shapes, const kernels::Choice* choices, Detail detail) const;
 
  private:
   Executor executor_;

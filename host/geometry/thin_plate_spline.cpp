@@ -22,6 +22,7 @@ ThinPlateSpline::ThinPlateSpline(std::span<const Point> sources, std::span<const
 
   Eigen::MatrixXd system = Eigen::MatrixXd::Zero(count + 4, count + 4);
   Eigen::MatrixXd wanted = Eigen::MatrixXd::Zero(count + 4, 3);
+  if (std::ssize(targets) != count) throw InputError("a warp needs a target for each of its points");
   for (Index i = 0; i < count; ++i) {
     for (Index j = 0; j < i; ++j) {
       system(i, j) = system(j, i) = influence(sources_[i], sources_[j]);

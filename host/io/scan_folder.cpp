@@ -70,7 +70,7 @@ ScanFolder list_scans(const kernels::Workers& workers, const fs::path& path, con
     }
   }
   std::set<std::string> excluded;
-  if (is_folder && !folder.subjects.empty()) excluded = read_exclusions(workers, folder.subjects);
+  if (is_folder && !folder.subjects.empty()) excluded = exclusions(read_subjects(workers, folder.subjects));
 
   for (auto& [id, files] : by_id) {
     files.id = id;

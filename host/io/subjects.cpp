@@ -9,39 +9,68 @@
 
 namespace facewright::io {
 
+std::optional<std::size_t> Subjects::find(std::string_view column) const {
+  const auto found = std::ranges::find(columns, column);
+  return found == columns.end() ? std::nullopt : std::optional<std::size_t>(found - columns.begin());
+}
+
 bool is_subjects_table(const std::filesystem::path& file) {
   return lower_case(file.filename().string()) == "subjects.csv";
 }
 
-std::set<std::string> read_exclusions(const kernels::Workers& workers, const std::filesystem::path& file) {
-  constexpr std::array<Column, 1> wanted = {{{"face", Column::Kind::text}}};
-  constexpr std::array<std::string_view, 8> words_for_no = {"", "no", "n", "false", "f", "na", "n/a", "-"};
+std::filesystem::path find_subjects_table(const std::filesystem::path& population) {
+  std::error_code not_a_folder;
+  for (const auto& entry : std::filesystem::directory_iterator(population, not_a_folder)) {
+    if (is_subjects_table(entry.path())) return entry.path();
+  }
+  return {};
+}
+
+Subjects read_subjects(const kernels::Workers& workers, const std::filesystem::path& file,
+                       std::span<const std::string> numbers) {
+  std::vector<Column> wanted = {{"face", Column::Kind::text}};
+  for (const std::string& name : numbers) wanted.push_back({name});
   const Table table(file, wanted);
-  const std::optional<std::size_t> exclude = table.find("exclude");
-  std::set<std::string> excluded;
-  if (!exclude) return excluded;
+  Subjects subjects{table.file().name(), table.dialect().decimal_mark, table.columns()};
 
   struct Block : TableBlock {
-    std::vector<std::string> faces;
+    std::vector<std::string> fields;
+    std::vector<Index> lines;
     Index overfull_line = 0;
   };
   const auto parse = [&](Rows& rows, Block& block) {
     block = {};
     while (rows.next()) {
       if (table.has_extra_fields(rows) && block.overfull_line == 0) block.overfull_line = rows.line();
-      const bool says_no =
-          rows.number(*exclude) == 0 || std::ranges::count(words_for_no, lower_case(rows[*exclude])) > 0;
-      if (!says_no && !table.repeats_header(rows))
-        block.faces.emplace_back(without_formula_guard(rows[table.place(0)]));
+      if (table.repeats_header(rows) || rows[table.place(0)].empty()) continue;
+      block.lines.push_back(rows.line());
+      for (std::size_t column = 0; column < subjects.columns.size(); ++column)
+        block.fields.emplace_back(without_formula_guard(rows[column]));
     }
   };
   table.scan<Block>(workers, parse, [&](std::span<Block> blocks) {
-    for (const Block& block : blocks) {
+    for (Block& block : blocks) {
       if (block.overfull_line > 0)
         refuse_line(table.file(), block.lines_above + block.overfull_line, table.describe_extra_fields());
-      excluded.insert(block.faces.begin(), block.faces.end());
+      std::ranges::move(block.fields, std::back_inserter(subjects.fields));
+      for (const Index line : block.lines) {
+        subjects.faces.push_back(subjects.field(std::ssize(subjects.lines), table.place(0)));
+        subjects.lines.push_back(block.lines_above + line);
+      }
     }
   });
+  return subjects;
+}
+
+std::set<std::string> exclusions(const Subjects& subjects) {
+  constexpr std::array<std::string_view, 8> words_for_no = {"", "no", "n", "false", "f", "na", "n/a", "-"};
+  const std::optional<std::size_t> column = subjects.find("exclude");
+  std::set<std::string> excluded;
+  for (Index row = 0; column && row < std::ssize(subjects.faces); ++row) {
+    const std::string& field = subjects.field(row, *column);
+    if (parse_number(field, subjects.decimal_mark) != 0 && std::ranges::count(words_for_no, lower_case(field)) == 0)
+      excluded.insert(subjects.faces[row]);
+  }
   return excluded;
 }
 

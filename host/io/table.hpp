@@ -34,6 +34,7 @@ class Table {
   /// Where the given one of the wanted columns stands in a row.
   std::size_t place(std::size_t wanted) const { return layout_.places[wanted]; }
   const std::string& column(std::size_t place) const { return layout_.header[place]; }
+  const std::vector<std::string>& columns() const { return layout_.header; }
   /// Where a column stands that may be absent.
   std::optional<std::size_t> find(std::string_view name) const;
   bool has_header() const { return layout_.has_header; }

@@ -28,6 +28,9 @@ bool is_utf8(std::string_view text);
 /// Safe to show: control characters and bytes that are not UTF-8 become "\x1b" and so on.
 std::string escaped(std::string_view text);
 
+/// As it is if it is UTF-8, and otherwise escaped.
+inline std::string showable(std::string_view text) { return is_utf8(text) ? std::string(text) : escaped(text); }
+
 /// The start of the text, escaped and in quotes, for a message.
 std::string excerpt(std::string_view text);
 

@@ -6,9 +6,7 @@
 
 #include "facewright/error.hpp"
 #include "host/io/output_folder.hpp"
-#include "host/io/population_table.hpp"
 #include "host/jobs/json.hpp"
-#include "host/jobs/plug_sizes.hpp"
 #include "host/jobs/surface_samples.hpp"
 #include "host/jobs/tables.hpp"
 
@@ -16,43 +14,6 @@ namespace facewright {
 namespace {
 
 using jobs::Workload;
-using SizingFiles = std::vector<jobs::ResultFile<Sizing>>;
-
-SizingFiles sizing_files(const SizingOptions& options) {
-  SizingFiles files = jobs::sizing_tables(options);
-  files.push_back({"sizing.json", [&options](const Workload& /*work*/, const Sizing& sizing, io::OutputFile file) {
-                     file.write(io::json_text(jobs::saved_system_json(sizing, options), -1));
-                     file.close();
-                   }});
-  return files;
-}
-
-/// `load` is called only once the options and the folder have passed their checks.
-SizeOutcome size_into_folder(const FolderJob& job, const SizingOptions& options, const SizingFiles& files,
-                             const std::optional<PlugSettings>& plug_settings, const jobs::Json& source,
-                             const std::function<Workload(const io::OutputFolder&, jobs::Stopwatch&)>& load) {
-  jobs::Stopwatch stopwatch;
-  validate(options);
-  io::OutputFolder folder(job.output, {"size", jobs::with_scan_files(job, names_of(files))}, job.population);
-  const jobs::SizePlugs plugs(job, plug_settings, folder);
-  Workload work = load(folder, stopwatch);
-
-  SizeOutcome outcome;
-  outcome.sizing = size_population(work.executor, work.population, options, work.surfaces);
-  stopwatch.lap(outcome.sizing.times);
-  for (const auto& [name, write] : files) write(work, outcome.sizing, folder.create(name));
-  stopwatch.lap("writing");
-
-  outcome.notes = notes_on(work);
-  std::ranges::copy(outcome.sizing.notes, std::back_inserter(outcome.notes));
-  const jobs::Json plug_figures = plugs.write(work, options.preparation, outcome);
-  stopwatch.lap("plugs");
-  outcome.summary = folder.commit(
-      summary_json(work, outcome.notes, stopwatch,
-                   {jobs::figures_json(outcome.sizing, options), source, jobs::options_json(options), plug_figures}));
-  outcome.population = std::move(work.population);
-  return outcome;
-}
 
 void refuse_if_set_aside(const Population& population, const std::string& face) {
   const auto rejection = std::ranges::find(population.rejected, face, &Rejection::face);
@@ -72,39 +33,15 @@ void refuse_to_replace_real_data(const std::filesystem::path& file) {
 
 }  // namespace
 
-SizeOutcome run_size(const FolderJob& job, const SizingOptions& options, const std::optional<PlugSettings>& plugs) {
-  const auto read = [&](const io::OutputFolder& folder, jobs::Stopwatch& stopwatch) {
-    jobs::SurfaceSamples samples(job, options.preparation, options.density);
-    Workload work = read_workload(job, {.on_scan = samples.keep_grids()}, folder, stopwatch);
-    work.surfaces = samples.release_grids(work.population);
-    return work;
-  };
-  return size_into_folder(job, options, sizing_files(options), plugs, jobs::source_json(job), read);
-}
-
-SizeOutcome run_demo(const std::filesystem::path& output, const SynthesisOptions& synthesis,
-                     const SizingOptions& options, const ExecutorOptions& execution,
-                     const std::optional<PlugSettings>& plugs) {
-  SizingFiles files = sizing_files(options);
-  files.push_back({"simulated-faces.csv", [](const Workload& work, const Sizing& /*sizing*/, io::OutputFile file) {
-                     io::write_population_table(work.executor, std::move(file), work.population);
-                   }});
-  const auto simulate = [&](const io::OutputFolder& /*folder*/, jobs::Stopwatch& stopwatch) {
-    return simulate_workload(synthesis, execution, stopwatch);
-  };
-  return size_into_folder({.output = output, .execution = execution}, options, files, plugs,
-                          jobs::source_json(synthesis), simulate);
-}
-
 InspectOutcome run_inspect(const FolderJob& job, const InspectionOptions& options,
                            const std::optional<DensityOptions>& density) {
-  jobs::Stopwatch stopwatch;
+  Stopwatch stopwatch;
   validate(SizingOptions{.preparation = options.preparation, .ranges = options.ranges, .density = density});
   jobs::SurfaceSamples samples(job, options.preparation, density);
   const auto files = jobs::inspection_tables(density.has_value());
   io::OutputFolder folder(job.output, {"inspect", jobs::with_scan_files(job, names_of(files))}, job.population);
-  const Workload work =
-      read_workload(job, {.just_one = true, .face = options.face, .on_scan = samples.keep_points()}, folder, stopwatch);
+  const Workload work = jobs::read_workload(
+      job, {.just_one = true, .face = options.face, .on_scan = samples.keep_points()}, folder, stopwatch);
 
   InspectOutcome outcome;
   if (options.face) {
@@ -143,11 +80,11 @@ InspectOutcome run_inspect(const FolderJob& job, const InspectionOptions& option
 
 Outcome run_synth(const std::filesystem::path& file, const SynthesisOptions& options,
                   const ExecutorOptions& execution) {
-  jobs::Stopwatch stopwatch;
+  Stopwatch stopwatch;
   refuse_to_replace_real_data(file);
   ExecutorOptions on_host = execution;
   on_host.device = Device::cpu;
-  const Workload work = simulate_workload(options, on_host, stopwatch);
+  const Workload work = jobs::simulate_workload(options, on_host, stopwatch);
   write_population(work.executor, work.population, file);
   stopwatch.lap("writing");
 

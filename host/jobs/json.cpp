@@ -8,23 +8,9 @@ namespace facewright {
 namespace jobs {
 namespace {
 
-constexpr int saved_system_format = 1;
-
-template <class Range, class Convert>
-Json array_of(const Range& items, const Convert& convert) {
-  Json array = Json::array();
-  for (const auto& item : items) array.push_back(convert(item));
-  return array;
-}
-
-Json points_json(const std::vector<Point>& points) {
-  return array_of(points, [](const Point& point) { return Json::array({point.x, point.y, point.z}); });
-}
-
-Json matrix_json(const Matrix& matrix) {
-  Json rows = Json::array();
-  for (Index row = 0; row < matrix.rows; ++row) rows.push_back(matrix.row(row));
-  return rows;
+template <class Value>
+Json value_or_null(const std::optional<Value>& value) {
+  return value ? Json(*value) : Json(nullptr);
 }
 
 Json ranges_json(const std::optional<Ranges>& ranges) {
@@ -45,12 +31,30 @@ Json density_json(const std::optional<DensityOptions>& density) {
   return density ? Json{{"density", density->step}, {"count", count_json(density->count)}} : Json::object();
 }
 
+Json interval_json(const Share& share) { return Json::array({share.low, share.high}); }
+
+Json fit_json(const FitFigures& fit) {
+  Json within = Json::object();
+  for (const int mm : tabled_tolerances) within[std::to_string(mm)] = fit.percent_within(mm);
+  return {{"mean_mismatch_mm", fit.mean_mismatch}, {"fit_percent", fit.percent_fitted}, {"percent_within_mm", within}};
+}
+
+Json fit_tests_json(const ToleranceEstimate& estimate) {
+  return {{"tests", estimate.tests},
+          {"passes", estimate.passes},
+          {"concordance", estimate.concordance},
+          {"tolerance_mm", value_or_null(estimate.tolerance)},
+          {"interval_mm", estimate.tolerance ? Json::array({estimate.low, estimate.high}) : Json(nullptr)}};
+}
+
 Json sizes_json(const Sizing& sizing) {
   int number = 0;
   return array_of(sizing.sizes, [&](const Size& size) -> Json {
-    return {{"size", ++number},
+    const Share& tariff = sizing.everyone.tariffs[number++];
+    return {{"size", number},
             {"count", size.count},
             {"tariff_percent", size.tariff_percent},
+            {"tariff_interval_percent", interval_json(tariff)},
             {"representative", size.representative},
             {"length_mm", size.length},
             {"width_mm", size.width},
@@ -66,6 +70,7 @@ Json candidate_json(const Candidate& candidate) {
           {"fuzziness", candidate.clustering.fuzziness},
           {"objective", candidate.clustering.objective},
           {"partition_coefficient", candidate.clustering.partition_coefficient},
+          {"xie_beni", candidate.clustering.xie_beni},
           {"restarts_at_best", candidate.clustering.restarts_at_best},
           {"safety_factor", candidate.safety_factor}};
 }
@@ -92,12 +97,17 @@ Json options_json(const SizingOptions& options) {
   Json json = {{"sizes", clustering.clusters},
                {"features", array_of(options.features, [](FeatureSet set) { return name(set); })},
                {"components", options.components},
-               {"fuzziness", clustering.fuzziness ? Json(*clustering.fuzziness) : Json(nullptr)},
+               {"fuzziness", value_or_null(clustering.fuzziness)},
                {"restarts", clustering.restarts},
                {"seed", clustering.seed},
                {"prototype", name(options.prototype)},
                {"issue", name(options.issue)},
-               {"tolerance", options.tolerance}};
+               {"objective", name(options.objective)},
+               {"tolerance", value_or_null(options.tolerance)},
+               {"max_gap", value_or_null(options.max_gap)},
+               {"sweep", options.sweep ? Json::array({options.sweep->fewest, options.sweep->most}) : Json(nullptr)},
+               {"accommodate", value_or_null(options.accommodate)},
+               {"folds", options.folds}};
   json.update(preparation_json(options.preparation, options.ranges));
   json.update(density_json(options.density));
   return {{"options", json}};
@@ -117,9 +127,15 @@ Json source_json(const FolderJob& job) {
   Json options = {{"units", name(job.reading.units)}, {"missing", job.reading.missing}};
   if (const SealingOptions& sealing = job.sealing; !sealing.template_line.empty()) {
     options.update({{"template", sealing.template_line.string()}, {"template_scan", sealing.template_scan.string()}});
-  } else if (io::holds_scans(job.population)) {
+  } else if (!sealing.seal_template && io::holds_scans(job.population)) {
     options["line"] = name(sealing.line);
   }
+  const SurveyColumns& columns = job.columns;
+  if (!job.subjects.empty()) options["subjects"] = job.subjects.string();
+  if (!columns.weights.empty()) options["weights"] = columns.weights;
+  if (!columns.fit_test.empty())
+    options.update({{"fit_test", columns.fit_test}, {"pass_mark", value_or_null(columns.pass_mark)}});
+  if (!columns.by.empty()) options["by"] = columns.by;
   return {{"population", job.population.string()}, {"options", options}};
 }
 
@@ -128,24 +144,34 @@ Json source_json(const SynthesisOptions& options) {
            {{"count", options.count}, {"seed", options.seed}, {"take", options.take}, {"spread", options.spread}}}};
 }
 
-Json figures_json(const Sizing& sizing, const SizingOptions& options) {
+Json figures_json(const Sizing& sizing) {
   const auto count = [&](bool SizedFace::*flag) { return std::ranges::count(sizing.faces, true, flag); };
-  const Fit fit = overall_fit(sizing);
-  const bool is_default_tolerance = options.tolerance == SizingOptions{}.tolerance;
-  const auto winner = std::ranges::find(sizing.candidates, sizing.model.set, &Candidate::set);
-  return {{"faces", sizing.faces.size()},
-          {"rejected", sizing.rejected.size()},
-          {"outliers", count(&SizedFace::outlier)},
-          {"indeterminate", count(&SizedFace::indeterminate)},
-          {"features", name(sizing.model.set)},
-          {"mean_mismatch_mm", fit.mean_mismatch},
-          {"fit_percent", fit.percent_fitted},
-          {"tolerance_mm", options.tolerance},
-          {"tolerance_basis", is_default_tolerance ? "a convention, not a standard or a leak test" : "set by the user"},
-          {"restarts_at_best", winner->clustering.restarts_at_best},
-          {"ranges", ranges_json(sizing.ranges)},
-          {"sizes", sizes_json(sizing)},
-          {"candidates", array_of(sizing.candidates, candidate_json)}};
+  constexpr std::array bases = {"a convention, not a standard or a leak test", "set by the user",
+                                "estimated from fit tests"};
+  const GroupFit& everyone = sizing.everyone;
+  Json figures = {{"faces", sizing.faces.size()},
+                  {"rejected", sizing.rejected.size()},
+                  {"outliers", count(&SizedFace::outlier)},
+                  {"indeterminate", count(&SizedFace::indeterminate)},
+                  {"custom", everyone.custom},
+                  {"features", name(sizing.model.set)}};
+  figures.update(fit_json(everyone.fit));
+  figures.update({{"fit_interval_percent", interval_json(everyone.fitted)},
+                  {"held_out", everyone.held_out ? fit_json(*everyone.held_out) : Json(nullptr)},
+                  {"tolerance_mm", sizing.limits.tolerance},
+                  {"tolerance_basis", bases.at(static_cast<std::size_t>(sizing.limits.basis))},
+                  {"max_gap_limit_mm", value_or_null(sizing.limits.max_gap)},
+                  {"ranges", ranges_json(sizing.ranges)},
+                  {"sizes", sizes_json(sizing)}});
+  if (sizing.fit_tests) figures["fit_tests"] = fit_tests_json(*sizing.fit_tests);
+  if (sizing.candidates.empty()) return figures;
+  figures["restarts_at_best"] =
+      std::ranges::find(sizing.candidates, sizing.model.set, &Candidate::set)->clustering.restarts_at_best;
+  figures["candidates"] = array_of(sizing.candidates, candidate_json);
+  if (sizing.options.accommodate) {
+    figures["accommodation"] = {{"met", is_accommodated(sizing)}, {"verdict", describe_accommodation(sizing)}};
+  }
+  return figures;
 }
 
 Json figures_json(const Inspection& inspection) {
@@ -182,27 +208,6 @@ Json summary_json(const Workload& workload, std::span<const std::string> notes, 
   summary["notes"] = notes;
   summary["seconds"] = seconds_json(stopwatch);
   return summary;
-}
-
-Json saved_system_json(const Sizing& sizing, const SizingOptions& options) {
-  Json system = {{"format_version", saved_system_format}, {"version", version()}};
-  system.update(options_json(options));
-  system["ranges"] = ranges_json(sizing.ranges);
-  system["sizes"] = sizes_json(sizing);
-  for (std::size_t i = 0; i < sizing.sizes.size(); ++i) {
-    const SealArea& area = sizing.sizes[i].prototype;
-    system["sizes"][i]["prototype"] = {{"seal", points_json(area.seal)},
-                                       {"delineators", points_json(area.delineators)}};
-  }
-  const FeatureModel& model = sizing.model;
-  system["model"] = {
-      {"features", name(model.set)},
-      {"fuzziness", model.fuzziness},
-      {"centres", matrix_json(model.centres)},
-      {"mean_form", points_json(model.mean_form)},
-      {"klt",
-       {{"mean", model.basis.mean}, {"axes", matrix_json(model.basis.axes)}, {"variances", model.basis.variances}}}};
-  return system;
 }
 
 }  // namespace jobs

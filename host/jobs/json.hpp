@@ -6,12 +6,19 @@
 #include <string>
 
 #include "facewright/jobs.hpp"
-#include "host/jobs/stopwatch.hpp"
 #include "host/jobs/workload.hpp"
+#include "host/sizing/stopwatch.hpp"
 
 namespace facewright::jobs {
 
 using Json = nlohmann::ordered_json;
+
+template <class Range, class Convert>
+Json array_of(const Range& items, const Convert& convert) {
+  Json array = Json::array();
+  for (const auto& item : items) array.push_back(convert(item));
+  return array;
+}
 
 /// The part of a summary that gives the options, under the names that the commands use.
 Json options_json(const SizingOptions& options);
@@ -23,15 +30,12 @@ Json source_json(const FolderJob& job);
 Json source_json(const SynthesisOptions& options);
 
 /// The part that gives the main figures.
-Json figures_json(const Sizing& sizing, const SizingOptions& options);
+Json figures_json(const Sizing& sizing);
 Json figures_json(const Inspection& inspection);
 Json figures_json(const SurfaceModes& surface);
 
 /// What every summary holds, around the job's own `parts`.
 Json summary_json(const Workload& workload, std::span<const std::string> notes, const Stopwatch& stopwatch,
                   std::initializer_list<Json> parts);
-
-/// sizing.json: all that is needed to give a new face a size.
-Json saved_system_json(const Sizing& sizing, const SizingOptions& options);
 
 }  // namespace facewright::jobs

@@ -11,7 +11,7 @@
 namespace facewright {
 
 ModesOutcome run_modes(const FolderJob& job, const Ranges& ranges, const ModeCount& count) {
-  jobs::Stopwatch stopwatch;
+  Stopwatch stopwatch;
   validate(ranges);
   validate(count);
   const auto files = jobs::mode_tables();

@@ -46,7 +46,7 @@ jobs::Json frame_json(const FaceFrame& frame) {
 
 PlugOutcome run_plug(const FolderJob& job, const std::optional<std::string>& face,
                      const PreparationOptions& preparation, const PlugSettings& settings) {
-  jobs::Stopwatch stopwatch;
+  Stopwatch stopwatch;
   validate(preparation);
   const PlugOptions options = jobs::load_plug_options(settings, job.reading);
   if (io::lower_case(job.output.extension().string()) != ".stl") {

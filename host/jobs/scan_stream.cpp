@@ -14,9 +14,6 @@
 namespace facewright::jobs {
 namespace {
 
-/// Enough that threads seldom wait for a batch's last scan. Only lines and small pictures wait for the batch to end.
-constexpr Index batch_scans_per_thread = 16;
-
 struct ScanResult {
   ScanReport report;
   SealArea area;
@@ -107,7 +104,7 @@ DrawnScans draw_scans(const Executor& executor, const FolderJob& job, const io::
   const Index threads = executor.workers().threads(), count = std::ssize(scans);
   const Index batch = request.just_one ? 1 : batch_scans_per_thread * threads;
 
-  DrawnScans drawn;
+  DrawnScans drawn{.options = options};
   if (!request.just_one) drawn.population.points.reserve(count * (drawn_seal_points + standard_delineators));
   if (sheet) sheet->write(report::contact_sheet_start());
   for (Index first = 0; first < count && !(request.just_one && !drawn.population.faces.empty()); first += batch) {

@@ -12,6 +12,9 @@
 
 namespace facewright::jobs {
 
+/// Enough that threads seldom wait for a batch's last scan. Only lines and small pictures wait for the batch to end.
+inline constexpr Index batch_scans_per_thread = 16;
+
 /// A scan while it is in memory.
 struct DrawnScan {
   Index scan;  ///< Its place in DrawnScans::reports, where ScanReport::row will give its place in the population
@@ -35,6 +38,7 @@ struct DrawnScans {
   Population population;
   std::vector<ScanReport> reports;
   std::vector<std::string> notes;
+  std::optional<SealOptions> options;  ///< Unset if the lines were traced instead
 };
 
 /// For work within one scan. A thread that waited there could take up another scan, so that work is not shared.

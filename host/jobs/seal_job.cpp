@@ -39,7 +39,7 @@ void refuse_to_replace_other_table(const SealFiles& files) {
 }  // namespace
 
 SealOutcome run_seal(const FolderJob& job) {
-  jobs::Stopwatch stopwatch;
+  Stopwatch stopwatch;
   ExecutorOptions on_host = job.execution;
   on_host.device = Device::cpu;
   const Executor executor(on_host);

@@ -53,7 +53,7 @@ io::ScanFiles scan_of_line(const Executor& executor, const SealingOptions& optio
 
 SealOptions load_seal_options(const Executor& executor, const FolderJob& job, const io::ScanFolder& folder) {
   const SealingOptions& options = job.sealing;
-  if (options.template_line.empty()) return {options.line};
+  if (options.seal_template || options.template_line.empty()) return {options.line, options.seal_template};
   const LandmarkSet drawn = read_line_file(executor, job);
   const io::ScanFiles files = scan_of_line(executor, options, folder, drawn.id);
   try {

@@ -1,31 +1,22 @@
-#include <fmt/core.h>
+#include <algorithm>
 
 #include "host/io/csv_writer.hpp"
 #include "host/io/npy_writer.hpp"
 #include "host/io/population_table.hpp"
 #include "host/io/rejection_table.hpp"
+#include "host/jobs/saved_system.hpp"
 #include "host/jobs/tables.hpp"
 
 namespace facewright::jobs {
 namespace {
 
-void write_assignments(const Workload& work, const Sizing& sizing, io::OutputFile file) {
-  std::string header = "face,size,membership,mismatch_mm,max_gap_mm,fits";
-  for (std::size_t size = 1; size <= sizing.sizes.size(); ++size) header += fmt::format(",membership_{}", size);
-  header += ",indeterminate,outlier,repairs";
-  io::write_csv(work.executor, std::move(file), header, std::ssize(sizing.faces), [&](Index row, io::CsvText& csv) {
-    const SizedFace& face = sizing.faces[row];
-    csv.row(work.population.faces[face.face].id, face.size + 1, sizing.memberships(row, face.size), face.mismatch,
-            face.max_gap, face.fits, sizing.memberships.row(row), face.indeterminate, face.outlier,
-            describe(face.repairs));
-  });
-}
-
 void write_sizes(const Workload& work, const Sizing& sizing, io::OutputFile file) {
-  constexpr std::string_view header = "size,count,tariff_percent,representative,length_mm,width_mm,depth_mm";
+  constexpr std::string_view header =
+      "size,count,tariff_percent,representative,length_mm,width_mm,depth_mm,tariff_low_percent,tariff_high_percent";
   io::write_csv(work.executor, std::move(file), header, std::ssize(sizing.sizes), [&](Index row, io::CsvText& csv) {
     const Size& size = sizing.sizes[row];
-    csv.row(row + 1, size.count, size.tariff_percent, size.representative, size.length, size.width, size.depth);
+    csv.row(row + 1, size.count, size.tariff_percent, size.representative, size.length, size.width, size.depth,
+            sizing.everyone.tariffs[row].low, sizing.everyone.tariffs[row].high);
   });
 }
 
@@ -64,6 +55,11 @@ void write_dense_surfaces(const Workload& work, const Sizing& sizing, io::Output
                 });
 }
 
+void write_system(const Workload& /*work*/, const Sizing& sizing, io::OutputFile file) {
+  file.write(saved_system_text(sizing));
+  file.close();
+}
+
 void write_rejected(const Workload& work, const Sizing& sizing, io::OutputFile file) {
   io::write_rejection_table(work.executor, std::move(file), sizing.rejected);
 }
@@ -71,9 +67,10 @@ void write_rejected(const Workload& work, const Sizing& sizing, io::OutputFile f
 }  // namespace
 
 std::vector<ResultFile<Sizing>> sizing_tables(const SizingOptions& options) {
-  std::vector<ResultFile<Sizing>> files = {{"assignments.csv", write_assignments}, {"sizes.csv", write_sizes},
+  std::vector<ResultFile<Sizing>> files = {{"sizing.json", write_system},          {"sizes.csv", write_sizes},
                                            {"prototypes.csv", write_prototypes},   {"forms.csv", write_forms},
                                            {"eigenvalues.npy", write_eigenvalues}, {"rejected.csv", write_rejected}};
+  std::ranges::move(fit_tables(options.sweep || options.accommodate), std::back_inserter(files));
   if (options.keep_energy) files.push_back({"energy.npy", write_energy});
   if (options.density)
     files.insert(files.end(),

@@ -28,6 +28,9 @@ std::vector<std::string> names_of(const std::vector<ResultFile<Result>>& files) 
 }
 
 std::vector<ResultFile<Sizing>> sizing_tables(const SizingOptions& options);
+/// Those of them that are about fit.
+std::vector<ResultFile<Sizing>> fit_tables(bool with_sweep);
+void write_plug_ranking(const Workload& work, const AssignOutcome& outcome, io::OutputFile file);
 std::vector<ResultFile<InspectOutcome>> inspection_tables(bool with_surface);
 
 }  // namespace facewright::jobs

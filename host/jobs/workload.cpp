@@ -32,7 +32,8 @@ DrawnScans draw_into_folder(const Executor& executor, const FolderJob& job, cons
 using Reader = std::function<DrawnScans(const Executor&)>;
 
 Workload on_executor(DrawnScans faces, Executor executor) {
-  return {std::move(faces.population), std::move(executor), std::move(faces.reports), std::move(faces.notes)};
+  return {std::move(faces.population), std::move(executor), std::move(faces.reports), std::move(faces.notes),
+          std::move(faces.options)};
 }
 
 /// A GPU takes about a second to start, so one that was asked for by name starts while the file is read.
@@ -96,12 +97,15 @@ Workload simulate_workload(const SynthesisOptions& options, const ExecutorOption
   return {std::move(population), executor};
 }
 
+bool is_simulated(std::string_view face) { return face.starts_with("simulated-"); }
+
 bool is_simulated(const Population& population) {
-  return std::ranges::any_of(population.faces, [](const Face& face) { return face.id.starts_with("simulated-"); });
+  return std::ranges::any_of(population.faces, [](const Face& face) { return is_simulated(face.id); });
 }
 
 std::vector<std::string> notes_on(const Workload& workload) {
   std::vector<std::string> notes = workload.scan_notes;
+  std::ranges::copy(workload.survey.notes, std::back_inserter(notes));
   if (is_simulated(workload.population)) notes.emplace_back("these faces are simulated; they are not survey data");
   if (const std::string& reason = workload.executor.fallback_reason(); !reason.empty()) {
     notes.push_back("the CPU was used, because the GPU does not work: " + reason);

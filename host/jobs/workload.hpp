@@ -7,7 +7,7 @@
 #include "facewright/jobs.hpp"
 #include "host/io/output_folder.hpp"
 #include "host/jobs/scan_stream.hpp"
-#include "host/jobs/stopwatch.hpp"
+#include "host/sizing/stopwatch.hpp"
 
 namespace facewright::jobs {
 
@@ -16,6 +16,8 @@ struct Workload {
   Executor executor;
   std::vector<ScanReport> scans;  ///< Empty unless the population was drawn on scans
   std::vector<std::string> scan_notes;
+  std::optional<SealOptions> sealing;
+  Survey survey;
   std::vector<SurfaceGrid> surfaces;  ///< One for each face, if a density was asked for
 };
 
@@ -30,7 +32,8 @@ Workload read_workload(const FolderJob& job, const ScanRequest& request, const i
                        Stopwatch& stopwatch);
 Workload simulate_workload(const SynthesisOptions& options, const ExecutorOptions& execution, Stopwatch& stopwatch);
 
-/// Whether any face came from synthesise_population, here or by way of a file.
+/// Whether a face, or any of them, came from synthesise_population, here or by way of a file.
+bool is_simulated(std::string_view face);
 bool is_simulated(const Population& population);
 
 /// That the faces are simulated, that a GPU was passed over, or that some scans need a look.

@@ -16,6 +16,10 @@ struct PreparedFace {
   SealArea curve;  ///< At even steps from the bridge
 
   Point to_face(Point traced) const { return frame.to_face({mirror ? -traced.x : traced.x, traced.y, traced.z}); }
+  Point to_traced(Point in_face) const {
+    const Point traced = frame.to_scan(in_face);
+    return {mirror ? -traced.x : traced.x, traced.y, traced.z};
+  }
 };
 
 /// Throws InputError with the reason if it cannot be prepared.

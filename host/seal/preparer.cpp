@@ -77,7 +77,7 @@ T* room_in(Buffer<T>& buffer, const Executor& executor, Index size) {
 }  // namespace
 
 Preparer::Preparer(const Executor& executor, const Population& population, std::span<const Index> faces,
-                   const PreparationOptions& options, int curve_points)
+                   const PreparationOptions& options, int curve_points, std::optional<int> delineators)
     : executor_(executor), population_(population), options_(options), curve_points_(curve_points) {
   const auto is_inside = [&](PointRange range) {
     return range.first >= 0 && range.count >= 0 && range.count <= std::ssize(population.points) - range.first;
@@ -93,6 +93,7 @@ Preparer::Preparer(const Executor& executor, const Population& population, std::
   for (int count = max_delineators; count >= 0; --count) {
     if (votes[count] > votes[delineators_]) delineators_ = count;
   }
+  delineators_ = delineators.value_or(delineators_);
   capacity_ = static_cast<int>(longest) + delineators_;
 }
 

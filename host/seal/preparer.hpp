@@ -5,12 +5,11 @@
 #include <string>
 
 #include "facewright/buffer.hpp"
+#include "facewright/fit.hpp"
 #include "kernels/core/tasks.hpp"
 
 namespace facewright {
 
-/// Mismatch is measured at this many even steps of arc length.
-inline constexpr int fit_points = 64;
 /// A face whose residuals from its trend have no more variance than this, in mm², is flat.
 inline constexpr double least_face_sill = 1e-3;
 
@@ -25,9 +24,10 @@ struct PreparedRows {
 
 class Preparer {
  public:
-  /// Fixes the shape of the rows from these faces: the commonest number of delineators, and the longest trace.
+  /// Fixes the shape of the rows from these faces: the longest trace, and unless it is given, the commonest number of
+  /// delineators.
   Preparer(const Executor& executor, const Population& population, std::span<const Index> faces,
-           const PreparationOptions& options, int curve_points = fit_points);
+           const PreparationOptions& options, int curve_points = fit_points, std::optional<int> delineators = {});
 
   int delineators() const { return delineators_; }
   /// Points in a row of each kind.

@@ -3,11 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
+#include <cmath>
 
 #include "facewright/error.hpp"
 #include "kernels/core/backend.hpp"
 #include "kernels/core/find_all.hpp"
+#include "kernels/core/require.hpp"
 
 namespace facewright {
 namespace {
@@ -16,10 +17,11 @@ using namespace kernels;
 
 [[noreturn]] void refuse_too_few(const Population& population, Index usable, Index outliers, int sizes,
                                  const std::vector<Rejection>& rejected) {
-  std::string message =
-      fmt::format("{} size{} need{} at least {} usable face{}, but {} has {}", sizes, sizes == 1 ? "" : "s",
-                  sizes == 1 ? "s" : "", least_faces(sizes), sizes == 1 ? "" : "s",
-                  population.files.size() == 1 ? population.files[0] : "the population", usable);
+  const std::string source = population.files.size() == 1 ? population.files[0] : "the population";
+  std::string message = sizes == 0 ? fmt::format("{} has no usable face", source)
+                                   : fmt::format("{} size{} need{} at least {} usable face{}, but {} has {}", sizes,
+                                                 sizes == 1 ? "" : "s", sizes == 1 ? "s" : "", least_faces(sizes),
+                                                 sizes == 1 ? "" : "s", source, usable);
   if (outliers > 0)
     message += fmt::format("; {} too large or too unlike the rest to count (check the units)", outliers);
   if (!rejected.empty())
@@ -27,12 +29,24 @@ using namespace kernels;
   throw InputError(message);
 }
 
-Array<Index> in_order_of_id(const Workers& workers, const Population& population, int sizes) {
-  if (population.faces.empty()) refuse_too_few(population, 0, 0, sizes, population.rejected);
-  Array<Index> order(population.faces.size());
-  std::iota(order.begin(), order.end(), 0);
+void require_entry_for_each_face(const Survey& survey, Index faces) {
+  for (const std::size_t entries : {survey.weights.size(), survey.excluded.size(), survey.fit_tests.size()}) {
+    if (entries > 0) require_size("each list of the survey", static_cast<Index>(entries), faces);
+  }
+  for (const Grouping& grouping : survey.groupings) {
+    require_size("each grouping", std::ssize(grouping.groups), faces);
+    for (const int group : grouping.groups)
+      require_between("a face's group", group, 0, std::ssize(grouping.values) - 1);
+  }
+}
+
+Array<Index> in_order_of_id(const Workers& workers, const Population& population, const Survey& survey, int sizes) {
+  require_entry_for_each_face(survey, std::ssize(population.faces));
+  Array<Index> order = find_all(workers, std::ssize(population.faces),
+                                [&](Index place) { return survey.excluded.empty() || !survey.excluded[place]; });
+  if (order.empty()) refuse_too_few(population, 0, 0, sizes, population.rejected);
   const auto id = [&](Index place) -> const std::string& { return population.faces[place].id; };
-  const auto is_out_of_order = [&](Index place) { return id(place) >= id(place + 1); };
+  const auto is_out_of_order = [&](Index row) { return id(order[row]) >= id(order[row + 1]); };
   if (find_all(workers, std::ssize(order) - 1, is_out_of_order).empty()) return order;
   std::ranges::sort(order, {}, id);
   if (const auto twin = std::ranges::adjacent_find(order, {}, id); twin != order.end()) {
@@ -49,19 +63,22 @@ std::size_t bytes_per_face(const Preparer& preparer) {
 
 }  // namespace
 
-Cohort::Cohort(const Executor& executor, const Population& population, const SizingOptions& options)
+Cohort::Cohort(const Executor& executor, const Population& population, const Survey& survey,
+               const SizingOptions& options, Intake intake)
     : executor(executor),
       population(population),
+      survey(survey),
       options(options),
-      order(in_order_of_id(executor.workers(), population, options.clustering.clusters)),
-      preparer(executor, population, order, options.preparation),
+      intake(intake),
+      order(in_order_of_id(executor.workers(), population, survey, intake.sizes)),
+      preparer(executor, population, order, options.preparation, fit_points, intake.delineators),
       chunks(plan_chunks(executor, rows(), bytes_per_face(preparer))),
       budget(executor),
       sparsed(executor, Index{3} * preparer.sparsed_points(), chunks, budget),
       curves(executor, Index{3} * preparer.curve_points(), chunks, budget),
       extents(executor, 2 * rows()),
       sills(executor, rows()),
-      standings(rows(), Standing::training),
+      standings(rows(), Standing::usual),
       rejected(population.rejected) {
   Buffer<Preparation> all_reports(executor, rows());
   Buffer<Structure> all_structures(executor, rows());
@@ -79,13 +96,13 @@ Cohort::Cohort(const Executor& executor, const Population& population, const Siz
   reports = download(executor, all_reports);
   structures = download(executor, all_structures);
 
-  const auto failed = [&](Index row) {
-    return reports[row].status != Status::ok || structures[row].status != Status::ok;
+  const auto fault = [&](Index row) -> std::string {
+    if (reports[row].status != Status::ok) return preparer.explain(face(row), reports[row]);
+    if (structures[row].status != Status::ok) return std::string(describe(structures[row].status));
+    return std::isfinite(weight(row)) && weight(row) >= 0 ? "" : "it has no survey weight";
   };
-  for (const Index row : find_all(executor.workers(), rows(), failed)) {
-    reject(row, reports[row].status != Status::ok ? preparer.explain(face(row), reports[row])
-                                                  : std::string(describe(structures[row].status)));
-  }
+  for (const Index row : find_all(executor.workers(), rows(), [&](Index each) { return !fault(each).empty(); }))
+    reject(row, fault(row));
   recount();
 }
 
@@ -109,21 +126,53 @@ void Cohort::reject_failures(View<const Status> statuses, std::string_view conte
   if (rejected.size() > before) recount();
 }
 
+Array<Index> Cohort::kept_rows() const {
+  return find_all(executor.workers(), rows(), [&](Index row) { return standings[row] != Standing::rejected; });
+}
+
+Training Cohort::training_of(const std::function<bool(Index)>& takes_part) const {
+  Training chosen{find_all(executor.workers(), rows(), [&](Index row) {
+    return standings[row] == Standing::usual && weight(row) > 0 && takes_part(row);
+  })};
+  const bool is_everyone = std::ssize(chosen.rows) == rows(), is_weighted = !survey.weights.empty();
+  if (!is_everyone) chosen.selection = upload(executor, chosen.rows);
+  if (is_everyone && !is_weighted) {
+    chosen.weights = {executor, rows()};
+    return chosen;
+  }
+  double total = 0;
+  for (const Index row : chosen.rows) total += weight(row);
+  Array<double> weights(rows(), 0);
+  for (const Index row : chosen.rows) weights[row] = weight(row) * (static_cast<double>(chosen.rows.size()) / total);
+  chosen.weights = {executor, weights};
+  if (is_weighted)
+    chosen.selected_weights = gather_rows(executor, chosen.weights.values.data(), 1, upload(executor, chosen.rows));
+  return chosen;
+}
+
 void Cohort::recount() {
-  const auto trains = [&](Index row) { return standings[row] == Standing::training; };
-  const Array<Index> trained = find_all(executor.workers(), rows(), trains);
-  const int sizes = options.clustering.clusters;
-  if (std::ssize(trained) < least_faces(sizes)) {
-    refuse_too_few(population, std::ssize(trained), std::ranges::count(standings, Standing::outlier), sizes, rejected);
+  training = training_of([](Index /*row*/) { return true; });
+  if (std::ssize(training.rows) >= least_faces(std::max(intake.sizes, 1))) return;
+  refuse_too_few(population, std::ssize(training.rows), std::ranges::count(standings, Standing::outlier), intake.sizes,
+                 rejected);
+}
+
+Matrix without_rejected(const Cohort& cohort, Matrix table) {
+  Index kept = 0;
+  for (Index row = 0; row < table.rows; ++row) {
+    if (cohort.standings[row] == Standing::rejected) continue;
+    if (kept < row) std::ranges::copy(table.row(row), table.row(kept).begin());
+    ++kept;
   }
-  training = upload(executor, trained);
-  if (std::ssize(trained) == rows()) {
-    weights = {executor, rows()};
-  } else {
-    Array<double> counted(rows());
-    for (Index row = 0; row < rows(); ++row) counted[row] = trains(row) ? 1 : 0;
-    weights = {executor, counted};
-  }
+  table.rows = kept;
+  table.values.resize(kept * table.columns);
+  return table;
+}
+
+Array<Index> thinned(std::span<const Index> rows, Index most) {
+  Array<Index> some(std::min(most, std::ssize(rows)));
+  for (Index i = 0; i < std::ssize(some); ++i) some[i] = rows[i * std::ssize(rows) / std::ssize(some)];
+  return some;
 }
 
 }  // namespace facewright

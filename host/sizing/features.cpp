@@ -6,6 +6,7 @@
 #include "host/cluster/klt.hpp"
 #include "host/geometry/shapes.hpp"
 #include "kernels/core/backend.hpp"
+#include "kernels/core/require.hpp"
 
 namespace facewright {
 namespace {
@@ -23,7 +24,7 @@ constexpr std::array picks = {
 
 }  // namespace
 
-FeatureMaker::FeatureMaker(Cohort& cohort, Ranges ranges)
+FeatureMaker::FeatureMaker(Cohort& cohort, Ranges ranges, std::span<const SurfaceGrid> surfaces)
     : cohort_(cohort),
       ranges_(ranges),
       eigenvalues_(cohort.executor, cohort.preparer.sparsed_points() - 3, cohort.chunks, Table::Home::host) {
@@ -36,6 +37,10 @@ FeatureMaker::FeatureMaker(Cohort& cohort, Ranges ranges)
   }
   find_sparsed_spectra();
   if (needs_unsparsed) find_unsparsed_spectra();
+  if (!cohort.options.density) return;
+  require_size("the surfaces", std::ssize(surfaces), std::ssize(cohort.population.faces));
+  dense_ = find_dense_spectra(cohort, surfaces, ranges);
+  picked_[FeatureSet::eigen_inverse] = upload(cohort.executor, dense_.reciprocals.values);
 }
 
 void FeatureMaker::find_sparsed_spectra() {
@@ -95,47 +100,72 @@ Matrix FeatureMaker::energy_matrices() {
   return energy.release();
 }
 
-Features FeatureMaker::scores_of(FeatureSet set, const RowSource& rows) {
-  Klt transform = klt(cohort_.executor, rows, cohort_.weights, cohort_.options.components);
-  return {{.set = set, .basis = std::move(transform.basis)}, cohort_.options.components, std::move(transform.scores)};
+void FeatureMaker::store_spectra(Sizing& sizing) {
+  sizing.eigenvalues = without_rejected(cohort_, eigenvalues_.release());
+  if (cohort_.options.keep_energy) sizing.energy = without_rejected(cohort_, energy_matrices());
+  sizing.dense_eigenvalues = without_rejected(cohort_, std::move(dense_.eigenvalues));
+  sizing.dense_surfaces = without_rejected(cohort_, std::move(dense_.surfaces));
 }
 
-Features FeatureMaker::eigenvalue_scores() {
+RowSource FeatureMaker::rows_to_transform(const FeatureModel& model) {
   const Executor& executor = cohort_.executor;
-  const Index columns = eigenvalues_.columns();
-  const auto no_offsets = upload(executor, std::vector<double>(columns));
-  const auto minus_ones = upload(executor, std::vector<double>(cohort_.chunks[0].count, -1));
-  const auto magnitudes = [&](Chunk chunk, double* rows) {
-    run(executor,
-        ScoresTask{eigenvalues_.open(chunk), chunk.count, no_offsets.data(), minus_ones.data(), columns, rows});
+  const int points = cohort_.preparer.sparsed_points();
+  const Index columns = transformed_columns(model.set, points);
+  const auto derived = [&](std::function<void(Chunk, double*)> compute) {
+    return derived_rows(executor, columns, cohort_.chunks, cohort_.budget, std::move(compute));
   };
-  return scores_of(FeatureSet::eigen_klt, derived_rows(executor, columns, cohort_.chunks, cohort_.budget, magnitudes));
+  if (model.set == FeatureSet::energy_klt) {
+    return derived([this](Chunk chunk, double* rows) { build_energy(chunk, std::numbers::sqrt2, rows); });
+  }
+  if (model.set == FeatureSet::form) {
+    return derived(
+        [this, columns, target = std::make_shared<Targets>(executor, model.mean_form)](Chunk chunk, double* rows) {
+          target->align(cohort_.sparsed.open(chunk), chunk.count, columns, rows);
+        });
+  }
+  return derived([this, columns, &executor](Chunk chunk, double* magnitudes) {
+    const auto no_offsets = upload(executor, std::vector<double>(columns));
+    const auto minus_ones = upload(executor, std::vector<double>(chunk.count, -1));
+    run(executor,
+        ScoresTask{eigenvalues_.open(chunk), chunk.count, no_offsets.data(), minus_ones.data(), columns, magnitudes});
+  });
 }
 
-Features FeatureMaker::form_scores() {
-  const Executor& executor = cohort_.executor;
-  const Index columns = cohort_.sparsed.columns();
-  const auto mean_form = centred(to_points(weighted_mean(executor, cohort_.sparsed.source(), cohort_.weights)));
-  const Targets target(executor, mean_form);
-  Features features = scores_of(
-      FeatureSet::form, derived_rows(executor, columns, cohort_.chunks, cohort_.budget, [&](Chunk chunk, double* rows) {
-        target.align(cohort_.sparsed.open(chunk), chunk.count, columns, rows);
-      }));
-  features.model.mean_form = mean_form;
-  return features;
+Buffer<double> FeatureMaker::release_plain(FeatureSet set) {
+  return std::move(set == FeatureSet::length_width ? cohort_.extents : picked_.at(set));
 }
 
 Features FeatureMaker::make(FeatureSet set) {
+  const Executor& executor = cohort_.executor;
+  Features features{{.set = set}, feature_count(set, cohort_.options)};
+  if (transformed_columns(set, cohort_.preparer.sparsed_points()) == 0) {
+    features.table = release_plain(set);
+    return features;
+  }
+  const Weights& weights = cohort_.training.weights;
+  if (set == FeatureSet::form)
+    features.model.mean_form = centred(to_points(weighted_mean(executor, cohort_.sparsed.source(), weights)));
+  Klt transform = klt(executor, rows_to_transform(features.model), weights, features.dimensions);
+  features.model.basis = std::move(transform.basis);
+  features.table = std::move(transform.scores);
+  return features;
+}
+
+Buffer<double> FeatureMaker::apply(const FeatureModel& model) {
+  return model.basis.mean.empty() ? release_plain(model.set)
+                                  : klt_scores(cohort_.executor, rows_to_transform(model), model.basis);
+}
+
+int feature_count(FeatureSet set, const SizingOptions& options) {
+  return set == FeatureSet::length_width ? 2 : options.components;
+}
+
+Index transformed_columns(FeatureSet set, int sparsed_points) {
   switch (set) {
-    case FeatureSet::length_width: return {{.set = set}, 2, std::move(cohort_.extents)};
-    case FeatureSet::form: return form_scores();
-    case FeatureSet::eigen_klt: return eigenvalue_scores();
-    case FeatureSet::energy_klt:
-      return scores_of(set, derived_rows(cohort_.executor, packed_size(cohort_.preparer.sparsed_points()),
-                                         cohort_.chunks, cohort_.budget, [&](Chunk chunk, double* rows) {
-                                           build_energy(chunk, std::numbers::sqrt2, rows);
-                                         }));
-    default: return {{.set = set}, cohort_.options.components, std::move(picked_.at(set))};
+    case FeatureSet::form: return Index{3} * sparsed_points;
+    case FeatureSet::eigen_klt: return sparsed_points - 3;
+    case FeatureSet::energy_klt: return packed_size(sparsed_points);
+    default: return 0;
   }
 }
 

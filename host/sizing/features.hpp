@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "host/sizing/cohort.hpp"
+#include "host/sizing/dense_spectra.hpp"
 
 namespace facewright {
 
@@ -13,31 +13,34 @@ struct Features {
   Buffer<double> table;  ///< A row for each of the cohort's
 };
 
+int feature_count(FeatureSet set, const SizingOptions& options);
+/// The numbers for each face that go into a set's KLT; 0 if it has none.
+Index transformed_columns(FeatureSet set, int sparsed_points);
+
 class FeatureMaker {
  public:
   /// Finds every spectrum that the options call for, and sets aside the faces that have none.
-  FeatureMaker(Cohort& cohort, Ranges ranges);
+  FeatureMaker(Cohort& cohort, Ranges ranges, std::span<const SurfaceGrid> surfaces);
 
-  /// Takes a set that was found at scan density, with a row for each of the cohort's.
-  void supply(FeatureSet set, const Matrix& table) { picked_[set] = upload(cohort_.executor, table.values); }
-  /// Call once for each set.
+  /// Call one of these, once, for each set. The first fits any KLT to the cohort, and the second takes the model's.
   Features make(FeatureSet set);
-  /// Packed, with a row for each of the cohort's.
-  Matrix energy_matrices();
-  Matrix release_eigenvalues() { return eigenvalues_.release(); }
+  Buffer<double> apply(const FeatureModel& model);
+  /// Call it last.
+  void store_spectra(Sizing& sizing);
 
  private:
   void find_sparsed_spectra();
   void find_unsparsed_spectra();
   void pick_from_spectra(kernels::Chunk chunk, const kernels::SpectraTask& spectra, bool sparsed);
   void build_energy(kernels::Chunk chunk, double off_diagonal_scale, double* packed);
-  Features scores_of(FeatureSet set, const kernels::RowSource& rows);
-  Features eigenvalue_scores();
-  Features form_scores();
+  Matrix energy_matrices();
+  kernels::RowSource rows_to_transform(const FeatureModel& model);
+  Buffer<double> release_plain(FeatureSet set);
 
   Cohort& cohort_;
   Ranges ranges_;
   kernels::Table eigenvalues_;
+  DenseSpectra dense_;
   std::map<FeatureSet, Buffer<double>> picked_;  ///< The sets that are read straight off a spectrum
 };
 

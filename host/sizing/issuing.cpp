@@ -1,160 +1,114 @@
 #include "host/sizing/issuing.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <atomic>
 #include <numeric>
 
-#include "facewright/error.hpp"
-#include "host/geometry/shapes.hpp"
-#include "kernels/core/find_all.hpp"
-#include "kernels/math/preparation.hpp"
+#include "kernels/core/workers.hpp"
+#include "kernels/math/point.hpp"
 
 namespace facewright {
 namespace {
 
 using namespace kernels;
 
-constexpr int prototype_points = 256;
 constexpr double decisive_membership = 0.8;
 
-/// The face itself, at the prototypes' density.
-SealArea representative_form(const Cohort& cohort, Index row) {
-  const auto face = cohort.faces_in({row, 1});
-  Preparer preparer(cohort.executor, cohort.population, face, cohort.options.preparation, prototype_points);
-  Buffer<double> curve(cohort.executor, Index{3} * preparer.curve_points());
-  preparer.prepare(face, {.curves = curve.data()});
-  return to_seal_area(download(cohort.executor, curve), preparer.delineators());
-}
-
-Size make_size(const Cohort& cohort, const Trial& winner, int cluster) {
-  const Index representative = winner.clustering.representatives[cluster];
-  const SealArea& mean = winner.mean_forms[cluster];
-  const SealArea form = cohort.options.prototype == Prototype::face
-                            ? representative_form(cohort, representative)
-                            : SealArea{subdivided(mean.seal, prototype_points / fit_points), mean.delineators};
-  std::vector<Point> points = form.seal;
-  points.insert(points.end(), form.delineators.begin(), form.delineators.end());
-  points = centred(points);
-  Preparation extent;
-  measure_extent(Serial(), points.data(), static_cast<int>(points.size()), extent);
-  const auto line_end = points.begin() + prototype_points;
-  return {.prototype = {{points.begin(), line_end}, {line_end, points.end()}},
-          .length = extent.length,
-          .width = extent.width,
-          .depth = std::ranges::max(points, {}, &Point::z).z - std::ranges::min(points, {}, &Point::z).z,
-          .representative = cohort.face(representative).id};
-}
-
-/// Copies of one face differ by rounding, which clustering would happily divide into sizes.
-void refuse_coincident_sizes(const std::vector<std::vector<Point>>& lines) {
-  constexpr double digitiser_resolution = 0.01;
-  for (std::size_t k = 0; k < lines.size(); ++k) {
-    for (std::size_t other = 0; other < k; ++other) {
-      double squares = 0;
-      for (int i = 0; i < fit_points; ++i) squares += squared_norm(lines[k][i] - lines[other][i]);
-      if (squares > fit_points * square(digitiser_resolution)) continue;
-      throw OptionError(fmt::format("the faces are too alike to make {} distinct sizes: ask for fewer", lines.size()));
-    }
-  }
-}
-
-/// Column k of the result is column order[k] of the table.
-void reorder_columns(const Workers& workers, Matrix& table, const std::vector<int>& order) {
-  workers.for_ranges(table.rows, 4096, [&](Index first, Index last) {
-    std::vector<double> old(table.columns);
-    for (Index row = first; row < last; ++row) {
-      std::ranges::copy(table.row(row), old.begin());
-      std::ranges::transform(order, table.row(row).begin(), [&](int column) { return old[column]; });
-    }
-  });
-}
-
-/// `lines` and `size_of_cluster` go by cluster.
-Array<SizedFace> fit_faces(Cohort& cohort, const Trial& winner, const std::vector<std::vector<Point>>& lines,
-                           const std::vector<int>& size_of_cluster, const Matrix& memberships) {
-  const Executor& executor = cohort.executor;
-  const int* choices = cohort.options.issue == Issue::highest_membership ? winner.clustering.labels.data() : nullptr;
-  const Targets::Fit fit = Targets(executor, lines).fit(cohort.curves.source(), choices);
-  const auto clusters = download(executor, fit.targets);
-  const auto mismatches = download(executor, fit.mismatches);
-  const auto max_gaps = download(executor, fit.max_gaps);
-
-  const Array<Index> rows = find_all(executor.workers(), cohort.rows(),
-                                     [&](Index row) { return cohort.standings[row] != Standing::rejected; });
+Array<SizedFace> describe_faces(Cohort& cohort, std::span<const Index> rows, const Choices& choices,
+                                const Array<Offset>& offsets, const Matrix& memberships) {
   Array<SizedFace> faces(rows.size());
-  executor.workers().for_ranges(std::ssize(rows), 4096, [&](Index first, Index last) {
+  cohort.executor.workers().for_ranges(std::ssize(rows), 4096, [&](Index first, Index last) {
     for (Index i = first; i < last; ++i) {
       const Index row = rows[i];
       const Preparation& report = cohort.reports[row];
       const Structure& structure = cohort.structures[row];
+      const Choice& choice = choices[row];
       faces[i] = {.face = cohort.order[row],
                   .measures = {report.length, report.width, structure.sill, structure.range_x, structure.range_y},
                   .repairs = report.repairs,
-                  .size = size_of_cluster[clusters[row]],
-                  .mismatch = mismatches[row],
-                  .max_gap = max_gaps[row],
-                  .fits = mismatches[row] <= cohort.options.tolerance,
+                  .size = choice.first,
+                  .second_size = choice.second,
+                  .mismatch = choice.mismatch,
+                  .max_gap = choice.max_gap,
+                  .second_mismatch = choice.second_mismatch,
+                  .fits = choice.fits,
+                  .custom = !choice.any_fits,
                   .indeterminate = std::ranges::max(memberships.row(i)) < decisive_membership,
                   .outlier = cohort.standings[row] == Standing::outlier};
+      std::copy_n(&offsets[row * region_count], region_count, faces[i].offsets.begin());
     }
   });
   return faces;
 }
 
-void count_faces(const Workers& workers, Sizing& sizing) {
-  workers.for_ranges(std::ssize(sizing.faces), 16'384, [&](Index first, Index last) {
-    std::vector<Index> counts(sizing.sizes.size());
-    for (Index i = first; i < last; ++i) ++counts[sizing.faces[i].size];
-    for (std::size_t k = 0; k < counts.size(); ++k) std::atomic_ref(sizing.sizes[k].count) += counts[k];
-  });
+/// Each seal line, laid on that of its size.
+void lay_on_prototypes(const Executor& executor, const RowSource& curves, const Choices& choices,
+                       const std::vector<std::vector<Point>>& lines, std::span<SampledFace> sample) {
+  std::vector<int> sizes(choices.size());
+  std::ranges::transform(choices, sizes.begin(), &Choice::first);
+  const Targets targets(executor, lines);
+  const auto chosen = upload(executor, sizes);
+  for (const Chunk chunk : curves.chunks) {
+    Buffer<double> aligned(executor, chunk.count * curves.columns);
+    targets.align(curves.read(chunk), chunk.count, curves.columns, aligned.data(), chosen.data() + chunk.first);
+    const Matrix rows(chunk.count, curves.columns, download(executor, aligned));
+    for (Index i = 0; i < chunk.count; ++i) {
+      const Point centre = centroid(Serial(), lines[sizes[chunk.first + i]].data(), fit_points);
+      std::ranges::transform(to_points(rows.row(i).first(std::size_t{3} * fit_points)),
+                             sample[chunk.first + i].line.begin(), [&](Point point) { return point + centre; });
+    }
+  }
+}
+
+std::vector<SampledFace> sample_faces(Cohort& cohort, std::span<const Index> kept, View<const double> features,
+                                      const Choices& all_choices, const SizingSystem& system) {
+  const Executor& executor = cohort.executor;
+  const Array<Index> rows = thinned(kept, system.options.sample_faces);
+  if (rows.empty()) return {};
+  Choices choices(rows.size());
+  std::ranges::transform(rows, choices.begin(), [&](Index row) { return all_choices[row]; });
+  const auto lines = fitted_lines(system);
+  const RowSource curves = selected_rows(executor, cohort.curves.source(), rows, cohort.budget);
+  const auto offsets = download(
+      executor, Targets(executor, lines).offsets(curves, upload(executor, choices).data(), Targets::Detail::by_point));
+  const Index dimensions = system.model.centres.columns;
+  const auto scores = download(executor, gather_rows(executor, features.data(), dimensions, upload(executor, rows)));
+
+  std::vector<SampledFace> sample(rows.size());
+  for (Index i = 0; i < std::ssize(rows); ++i) {
+    sample[i].row = std::ranges::lower_bound(kept, rows[i]) - kept.begin();
+    std::copy_n(&scores[i * dimensions], std::min<Index>(dimensions, 2), sample[i].features.begin());
+    std::copy_n(&offsets[i * fit_points], fit_points, sample[i].offsets.begin());
+  }
+  lay_on_prototypes(executor, curves, choices, lines, sample);
+  return sample;
+}
+
+Memberships memberships_in(const Executor& executor, const FeatureModel& model, View<const double> features) {
+  return fuzzy_memberships(executor, features, model.centres, model.fuzziness);
 }
 
 }  // namespace
 
-Matrix without_rejected(const Cohort& cohort, Matrix table) {
-  Index kept = 0;
-  for (Index row = 0; row < table.rows; ++row) {
-    if (cohort.standings[row] == Standing::rejected) continue;
-    if (kept < row) std::ranges::copy(table.row(row), table.row(kept).begin());
-    ++kept;
-  }
-  table.rows = kept;
-  table.values.resize(kept * table.columns);
-  return table;
+Buffer<Choice> choose_sizes(const Executor& executor, const SizingSystem& system, const RowSource& curves,
+                            View<const double> features) {
+  const Buffer<int> firsts = system.options.issue == Issue::highest_membership
+                                 ? memberships_in(executor, system.model, features).labels
+                                 : Buffer<int>();
+  return Targets(executor, fitted_lines(system)).choose(curves, system.limits, firsts.data());
 }
 
-void issue_sizes(Cohort& cohort, Trial winner, Sizing& sizing) {
-  cohort.executor.report({"fitting", 0, cohort.rows()});
-  const int count = cohort.options.clustering.clusters;
-  std::vector<Size> by_cluster;
-  std::vector<std::vector<Point>> lines;
-  for (int cluster = 0; cluster < count; ++cluster) {
-    by_cluster.push_back(make_size(cohort, winner, cluster));
-    lines.push_back(resampled(by_cluster.back().prototype.seal, fit_points));
-  }
-  refuse_coincident_sizes(lines);
-  std::vector<int> cluster_of_size(count), size_of_cluster(count);
-  std::iota(cluster_of_size.begin(), cluster_of_size.end(), 0);
-  std::ranges::stable_sort(cluster_of_size, {}, [&](int cluster) { return by_cluster[cluster].length; });
-
-  sizing.model = std::move(winner.model);
-  for (int size = 0; size < count; ++size) {
-    const int cluster = cluster_of_size[size];
-    size_of_cluster[cluster] = size;
-    sizing.sizes.push_back(std::move(by_cluster[cluster]));
-    std::ranges::copy(winner.clustering.centres.row(cluster), sizing.model.centres.row(size).begin());
-  }
+void issue_sizes(Cohort& cohort, View<const double> features, const Buffer<Choice>& choices, const Choices& on_host,
+                 Sizing& sizing) {
+  const Executor& executor = cohort.executor;
+  executor.report({"fitting", 0, cohort.rows()});
+  const Array<Index> rows = cohort.kept_rows();
+  const auto offsets = Targets(executor, fitted_lines(sizing))
+                           .offsets(cohort.curves.source(), choices.data(), Targets::Detail::by_region);
   sizing.memberships =
-      without_rejected(cohort, {cohort.rows(), count, download(cohort.executor, winner.clustering.memberships)});
-  reorder_columns(cohort.executor.workers(), sizing.memberships, cluster_of_size);
-
-  sizing.faces = fit_faces(cohort, winner, lines, size_of_cluster, sizing.memberships);
-  count_faces(cohort.executor.workers(), sizing);
-  for (Size& size : sizing.sizes) {
-    size.tariff_percent = 100 * static_cast<double>(size.count) / static_cast<double>(sizing.faces.size());
-  }
+      without_rejected(cohort, {cohort.rows(), std::ssize(sizing.sizes),
+                                download(executor, memberships_in(executor, sizing.model, features).memberships)});
+  sizing.faces = describe_faces(cohort, rows, on_host, download(executor, offsets), sizing.memberships);
+  sizing.sample = sample_faces(cohort, rows, features, on_host, sizing);
 }
 
 }  // namespace facewright

@@ -1,14 +1,18 @@
-// From the winning clusters to numbered sizes, and a size for each person.
+// A size for each person, by one route whether the system is new or saved.
 #pragma once
 
-#include "host/sizing/trial.hpp"
+#include "host/sizing/system.hpp"
 
 namespace facewright {
 
-/// Fills in the sizes, the model, the faces and their memberships.
-void issue_sizes(Cohort& cohort, Trial winner, Sizing& sizing);
+using Choices = Array<kernels::Choice>;
 
-/// Closes up a table that has a row for each of the cohort's.
-Matrix without_rejected(const Cohort& cohort, Matrix table);
+/// For rows of seal lines, and the same rows of the system's features.
+Buffer<kernels::Choice> choose_sizes(const Executor& executor, const SizingSystem& system,
+                                     const kernels::RowSource& curves, View<const double> features);
+
+/// Fills in the faces, their memberships and the sample.
+void issue_sizes(Cohort& cohort, View<const double> features, const Buffer<kernels::Choice>& choices,
+                 const Choices& on_host, Sizing& sizing);
 
 }  // namespace facewright

@@ -25,7 +25,8 @@ void note_faces(const Cohort& cohort, Sizing& sizing) {
   note(fmt::format("right and left were reversed, and the labels were swapped; for a mirror image, {} --mirror",
                    cohort.options.preparation.mirror ? "leave out" : "give"),
        [](const SizedFace& face) { return face.repairs.sides_swapped; });
-  note("too unlike the rest to have a say in the sizes, but given one",
+  note(cohort.intake.sizes > 0 ? "too unlike the rest to have a say in the sizes, but given one"
+                               : "unlike any that the sizes were made for; check the trace and its units",
        [](const SizedFace& face) { return face.outlier; });
 }
 
@@ -40,6 +41,27 @@ void note_rare_sizes(Sizing& sizing) {
   }
 }
 
+void note_fit_tests(Sizing& sizing) {
+  const ToleranceEstimate& estimate = *sizing.fit_tests;
+  sizing.notes.push_back(
+      estimate.tolerance
+          ? fmt::format(
+                "by {} fit tests, half of the masks pass at a mismatch of {:.2f} mm (95% interval {:.2f} to {:.2f})",
+                estimate.tests, *estimate.tolerance, estimate.low, estimate.high)
+          : fmt::format("the fit tests give no tolerance, since {}; {} stands", estimate.failure,
+                        describe(sizing.limits)));
+}
+
+void note_worst_group(Sizing& sizing) {
+  const auto count = std::ranges::count(sizing.groups, true, &GroupFit::badly_served);
+  if (count == 0) return;
+  const GroupFit& worst =
+      *std::ranges::min_element(sizing.groups, {}, [](const GroupFit& group) { return group.fitted.high; });
+  sizing.notes.push_back(fmt::format("where {:?} is {:?}, {:.1f}% are fitted, against {:.1f}% of everyone{}",
+                                     worst.column, worst.value, worst.fitted.percent, sizing.everyone.fitted.percent,
+                                     count > 1 ? fmt::format("; {} groups in all are badly served", count) : ""));
+}
+
 }  // namespace
 
 void add_notes(const Cohort& cohort, Sizing& sizing) {
@@ -49,7 +71,17 @@ void add_notes(const Cohort& cohort, Sizing& sizing) {
                     delineators, standard_delineators, delineators == 0 ? ", and the line as clockwise" : ""));
   }
   note_faces(cohort, sizing);
+  if (sizing.fit_tests) note_fit_tests(sizing);
+  note_worst_group(sizing);
+  if (cohort.intake.sizes == 0) return;
   note_rare_sizes(sizing);
+  if (cohort.options.sweep && !cohort.options.accommodate) {
+    sizing.notes.push_back(
+        fmt::format("the full results are for {} sizes; give another number to --sizes, or --accommodate, for others",
+                    sizing.sizes.size()));
+  }
+  if (cohort.options.folds > 0 && !sizing.everyone.held_out)
+    sizing.notes.emplace_back("there are too few distinct faces to hold any out");
   for (const Candidate& candidate : sizing.candidates) {
     if (!cohort.options.clustering.fuzziness && candidate.clustering.fuzziness < usual_fuzziness) {
       sizing.notes.push_back(fmt::format("{}: centres merged at a fuzziness of {}, so it was lowered to {}",

@@ -4,6 +4,29 @@
 #include "kernels/core/require.hpp"
 
 namespace facewright {
+namespace {
+
+void validate_aims(const SizingOptions& options) {
+  constexpr double greatest_limit = 1000;
+  if (options.tolerance) require_above("the tolerance", *options.tolerance, 0, greatest_limit);
+  if (options.max_gap) require_above("the largest gap", *options.max_gap, 0, greatest_limit);
+  if (options.sweep) {
+    require_between("the fewest sizes", options.sweep->fewest, 1, max_clusters);
+    require_between("the most sizes", options.sweep->most, options.sweep->fewest, max_clusters);
+  }
+  if (options.accommodate) {
+    // 0.95 would be met by one size, and is surely meant as 95.
+    require_above("the percentage to accommodate", *options.accommodate, 1, 100);
+    if (!options.tolerance)
+      throw OptionError("--accommodate needs --tolerance, since the default is only a convention");
+  }
+  if (options.objective == Objective::coverage &&
+      (options.prototype != Prototype::mean || options.issue != Issue::least_mismatch)) {
+    throw OptionError("the coverage objective moves mean forms, so it cannot go with --prototype face or --thesis");
+  }
+}
+
+}  // namespace
 
 SizingOptions SizingOptions::thesis() {
   return {.preparation = {.orientation = Orientation::pca, .sparsing = Sparsing::deviation},
@@ -13,14 +36,16 @@ SizingOptions SizingOptions::thesis() {
 }
 
 void validate(const SizingOptions& options) {
-  constexpr double greatest_tolerance = 1000;
+  constexpr Index most_folds = 100, most_sampled = 100'000;
   validate(options.preparation);
   if (options.ranges) validate(*options.ranges);
   if (options.density) validate(*options.density);
   require_between("the number of sizes", options.clustering.clusters, 1, max_clusters);
   validate(options.clustering);
   require_between("the number of components", options.components, 1, max_cluster_dimensions);
-  require_above("the tolerance", options.tolerance, 0, greatest_tolerance);
+  validate_aims(options);
+  if (options.folds != 0) require_between("the number of folds", options.folds, 2, most_folds);
+  require_between("the number of faces to sample", options.sample_faces, 0, most_sampled);
   if (options.features.empty()) throw OptionError("at least one feature set is needed");
   for (const FeatureSet set : options.features) {
     if (std::ranges::count(options.features, set) > 1)
@@ -42,6 +67,19 @@ std::string_view name(FeatureSet set) {
   return "";
 }
 
+std::string describe(const FitLimits& limits) {
+  constexpr std::array labels = {" (a convention, not a standard)", "", " (estimated from fit tests)"};
+  return fmt::format("{:.4g} mm{}{}", limits.tolerance, labels.at(static_cast<std::size_t>(limits.basis)),
+                     limits.max_gap ? fmt::format(" and a largest gap of {:.4g} mm", *limits.max_gap) : "");
+}
+
+std::string_view name(ToleranceBasis basis) {
+  return std::array{"convention", "user", "fit-tests"}.at(static_cast<std::size_t>(basis));
+}
+std::string_view name(Region region) {
+  return std::array{"bridge", "nose", "cheek", "chin"}.at(static_cast<std::size_t>(region));
+}
+std::string_view name(Objective objective) { return objective == Objective::mean ? "mean" : "coverage"; }
 std::string_view name(Prototype prototype) { return prototype == Prototype::mean ? "mean" : "face"; }
 std::string_view name(Issue issue) { return issue == Issue::least_mismatch ? "least-mismatch" : "highest-membership"; }
 

@@ -1,11 +1,14 @@
-// Lays the cohort's seal lines on one another, and finds those that are unlike the rest.
+// Keeps gross outliers from having a say, and brings the faces into one frame.
 #pragma once
 
 #include "host/sizing/cohort.hpp"
 
 namespace facewright {
 
-/// Marks gross outliers, and leaves each of the cohort's curves aligned to the mean of the others.
-void screen_and_align(Cohort& cohort);
+/// Marks the outliers, and sets up Cohort::aligned.
+Screen screen_and_align(Cohort& cohort);
+
+/// Marks those that an earlier screening would have. Cohort::training is left as it was.
+void apply_screen(Cohort& cohort, const Screen& screen);
 
 }  // namespace facewright

@@ -1,74 +1,27 @@
 // The main job, stage by stage.
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
-#include <chrono>
 
 #include "facewright/error.hpp"
 #include "facewright/sizing.hpp"
-#include "host/sizing/dense_spectra.hpp"
-#include "host/sizing/issuing.hpp"
-#include "host/sizing/notes.hpp"
+#include "host/sizing/appraisal.hpp"
+#include "host/sizing/held_out.hpp"
 #include "host/sizing/screening.hpp"
-#include "kernels/core/require.hpp"
+#include "host/sizing/sweep.hpp"
 
 namespace facewright {
 namespace {
 
-class Stopwatch {
- public:
-  Stopwatch(const Executor& executor, std::vector<StageTime>& times) : executor_(executor), times_(times) {}
-
-  /// Records the time since the last lap.
-  void lap(std::string stage) {
-    executor_.synchronise();
-    const auto start = std::exchange(last_, std::chrono::steady_clock::now());
-    times_.push_back({std::move(stage), std::chrono::duration<double>(last_ - start).count()});
-  }
-
- private:
-  const Executor& executor_;
-  std::vector<StageTime>& times_;
-  std::chrono::steady_clock::time_point last_ = std::chrono::steady_clock::now();
-};
-
 Ranges mean_ranges(const Cohort& cohort) {
-  Ranges total;
-  for (Index row = 0; row < cohort.rows(); ++row) {
-    if (cohort.standings[row] != Standing::training) continue;
-    total.x += cohort.structures[row].range_x;
-    total.y += cohort.structures[row].range_y;
+  Ranges sums;
+  double total = 0;
+  for (const Index row : cohort.training.rows) {
+    sums.x += cohort.weight(row) * cohort.structures[row].range_x;
+    sums.y += cohort.weight(row) * cohort.structures[row].range_y;
+    total += cohort.weight(row);
   }
-  return {total.x / cohort.weights.total, total.y / cohort.weights.total};
-}
-
-/// A feature set that cannot keep the sizes apart drops out, unless it is the last hope or the user fixed the
-/// fuzziness.
-Trial best_trial(Cohort& cohort, FeatureMaker& maker, Stopwatch& stopwatch, Sizing& sizing) {
-  const SizingOptions& options = cohort.options;
-  const auto mismatch = [&](const Trial& trial) {
-    return options.prototype == Prototype::mean ? trial.candidate.mismatch_to_mean_form
-                                                : trial.candidate.mismatch_to_representative;
-  };
-  std::optional<Trial> best;
-  std::string failure;
-  for (const FeatureSet set : options.features) {
-    Features features = maker.make(set);
-    stopwatch.lap(fmt::format("{} features", name(set)));
-    try {
-      Trial trial = try_features(cohort, std::move(features));
-      sizing.candidates.push_back(trial.candidate);
-      // Two sets that find the same clusters tie, whatever the rounding.
-      if (!best || mismatch(trial) < mismatch(*best) - 1e-9) best = std::move(trial);
-    } catch (const OptionError& error) {
-      failure = fmt::format("{}: {}", name(set), error.what());
-      if (options.clustering.fuzziness) throw OptionError(failure);
-      sizing.notes.push_back(failure + "; these features were passed over");
-    }
-    stopwatch.lap(fmt::format("{} clustering", name(set)));
-  }
-  if (!best) throw OptionError(failure);
-  return std::move(*best);
+  return {sums.x / total, sums.y / total};
 }
 
 SizingOptions with_dense_candidate(SizingOptions options) {
@@ -78,38 +31,52 @@ SizingOptions with_dense_candidate(SizingOptions options) {
   return options;
 }
 
+/// The masks that were tested must be those that come out, so the sizes cannot depend on what the tests show.
+void refuse_circular_fit_tests(const SizingOptions& options, const Survey& survey) {
+  if (survey.fit_tests.empty() || !(options.sweep || options.accommodate || options.objective == Objective::coverage))
+    return;
+  throw OptionError(
+      "fit tests belong to the masks that were tested: estimate the tolerance with `assign` on that system, and then "
+      "give it as --tolerance");
+}
+
 }  // namespace
 
-Sizing size_population(const Executor& executor, const Population& population, const SizingOptions& options,
-                       std::span<const SurfaceGrid> surfaces) {
-  validate(options);
-  if (options.density) require_size("the surfaces", std::ssize(surfaces), std::ssize(population.faces));
-  const SizingOptions completed = with_dense_candidate(options);
-  Sizing sizing;
-  Stopwatch stopwatch(executor, sizing.times);
+Sizing size_population(const Executor& executor, const Population& population, const SizingOptions& given,
+                       const Survey& survey, std::span<const SurfaceGrid> surfaces) {
+  validate(given);
+  refuse_circular_fit_tests(given, survey);
+  const SizingOptions options = with_dense_candidate(given);
+  Stopwatch stopwatch;
+  Sizing sizing{{.options = options, .limits = limits_of(options)}};
 
-  Cohort cohort(executor, population, completed);
-  stopwatch.lap("prepare");
-  screen_and_align(cohort);
-  stopwatch.lap("align");
+  Cohort cohort(executor, population, survey, options, {sizes_to_try(options).fewest});
+  stopwatch.lap(executor, "prepare");
+  sizing.screen = screen_and_align(cohort);
+  stopwatch.lap(executor, "align");
   sizing.ranges = options.ranges ? *options.ranges : mean_ranges(cohort);
-  FeatureMaker maker(cohort, sizing.ranges);
-  stopwatch.lap("eigenvalues");
-  if (options.density) {
-    DenseSpectra spectra = find_dense_spectra(cohort, surfaces, sizing.ranges);
-    maker.supply(FeatureSet::eigen_inverse, spectra.reciprocals);
-    sizing.dense_eigenvalues = without_rejected(cohort, std::move(spectra.eigenvalues));
-    sizing.dense_surfaces = without_rejected(cohort, std::move(spectra.surfaces));
-    stopwatch.lap("modes");
+  FeatureMaker maker(cohort, sizing.ranges, surfaces);
+  stopwatch.lap(executor, "eigenvalues");
+  std::vector<Features> sets;
+  for (const FeatureSet set : options.features) {
+    sets.push_back(maker.make(set));
+    stopwatch.lap(executor, fmt::format("{} features", name(set)));
   }
 
-  issue_sizes(cohort, best_trial(cohort, maker, stopwatch, sizing), sizing);
-  sizing.eigenvalues = without_rejected(cohort, maker.release_eigenvalues());
-  if (options.keep_energy) sizing.energy = without_rejected(cohort, maker.energy_matrices());
-  sizing.rejected = std::move(cohort.rejected);
-  std::ranges::stable_sort(sizing.rejected, {}, &Rejection::face);
-  add_notes(cohort, sizing);
-  stopwatch.lap("fit");
+  const bool sweeps = options.sweep || options.accommodate;
+  Design design = sweeps ? sweep_sizes(cohort, sets, sizing, sizing.sweep, stopwatch)
+                         : design_system(cohort, sets, sizing, options.clustering.clusters, stopwatch);
+  static_cast<SizingSystem&>(sizing) = std::move(design.system);
+  sizing.candidates = std::move(design.candidates);
+  sizing.notes = std::move(design.notes);
+  learn_from_fit_tests(cohort, design.features->table, sizing);
+  if (!sweeps) design.held_out = hold_out(cohort, *design.features, sizing);
+  stopwatch.lap(executor, "held out");
+
+  appraise(cohort, design.features->table, design.held_out, sizing);
+  maker.store_spectra(sizing);
+  stopwatch.lap(executor, "fit");
+  sizing.times = stopwatch.stages();
   return sizing;
 }
 

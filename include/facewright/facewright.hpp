@@ -2,11 +2,13 @@
 #pragma once
 
 #include "facewright/array.hpp"
+#include "facewright/assignment.hpp"
 #include "facewright/buffer.hpp"
 #include "facewright/closest_points.hpp"
 #include "facewright/density.hpp"
 #include "facewright/error.hpp"
 #include "facewright/executor.hpp"
+#include "facewright/fit.hpp"
 #include "facewright/fuzzy_c_means.hpp"
 #include "facewright/inspection.hpp"
 #include "facewright/io.hpp"
@@ -23,4 +25,5 @@
 #include "facewright/seal.hpp"
 #include "facewright/sizing.hpp"
 #include "facewright/status.hpp"
+#include "facewright/survey.hpp"
 #include "facewright/synthesis.hpp"

@@ -36,21 +36,32 @@ struct FuzzyReport {
   double fuzziness = 0;  ///< The exponent that was used
   double objective = 0;
   double partition_coefficient = 0;
+  /// The objective for each row, over the squared distance between the two closest centres. NaN for one cluster.
+  double xie_beni = 0;
   int restarts_at_best = 0;
   Index search_steps = 0;  ///< Summed over the restarts
 };
 
-struct FuzzyClustering {
+struct Memberships {
+  Buffer<double> memberships;  ///< (rows, clusters)
+  Buffer<int> labels;          ///< Each row's cluster of highest membership
+};
+
+struct FuzzyClustering : Memberships {
   Matrix centres;                      ///< (clusters, dimensions), ordered by their first coordinate
-  Buffer<double> memberships;          ///< (rows, clusters)
-  Buffer<int> labels;                  ///< Each row's cluster of highest membership
   std::vector<Index> representatives;  ///< Each cluster's row of highest membership
   FuzzyReport report;
 };
 
 /// Clusters a table of shape (rows, dimensions). Rows listed in `training` place the centres, or all rows if it is
-/// empty; every row gets memberships. Throws OptionError if the rows cannot keep that many centres apart.
+/// empty; every row gets memberships. `weights` is empty, or has a positive number for each row that places the
+/// centres. Throws OptionError if the rows cannot keep that many centres apart.
 FuzzyClustering fuzzy_c_means(const Executor& executor, View<const double> table, int dimensions,
-                              const FuzzyOptions& options = {}, View<const Index> training = {});
+                              const FuzzyOptions& options = {}, View<const Index> training = {},
+                              View<const double> weights = {});
+
+/// For the rows of a table, against centres that are already placed.
+Memberships fuzzy_memberships(const Executor& executor, View<const double> table, const Matrix& centres,
+                              double fuzziness);
 
 }  // namespace facewright

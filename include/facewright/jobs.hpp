@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "facewright/assignment.hpp"
 #include "facewright/executor.hpp"
 #include "facewright/inspection.hpp"
 #include "facewright/io.hpp"
@@ -23,6 +24,7 @@ struct SealingOptions {
   std::filesystem::path template_line;
   /// The mesh that it was drawn on. Empty: the scan of the population whose ID it has, or starts its name with.
   std::filesystem::path template_scan;
+  std::optional<SealTemplate> seal_template;  ///< One that is already made, to take the place of those files
 };
 
 /// What jobs that read a population and fill a folder share. Results appear in the folder only once all are written,
@@ -33,6 +35,17 @@ struct FolderJob {
   ReadOptions reading;
   ExecutorOptions execution;  ///< `expected_faces` is set from the population
   SealingOptions sealing;
+  /// For sizing and assigning. Empty: any subjects.csv in the population's folder.
+  std::filesystem::path subjects;
+  SurveyColumns columns;
+};
+
+/// What is left unset is as the system has it.
+struct AssignOptions {
+  std::optional<double> tolerance, max_gap;
+  std::optional<bool> mirror;
+  std::filesystem::path library;  ///< The faces of custom plugs that already exist, as a population. Empty: none
+  int matches = usual_plug_matches;
 };
 
 struct PlugSettings {
@@ -56,6 +69,12 @@ struct SizeOutcome : Outcome {
   Population population;
   Sizing sizing;
   std::vector<SizePlug> plugs;  ///< One for each size, if plugs were asked for
+};
+
+struct AssignOutcome : Outcome {
+  Population population, library;
+  Sizing sizing;
+  PlugRanking ranking;  ///< Empty unless there is a library
 };
 
 struct PlugOutcome : Outcome {
@@ -102,6 +121,8 @@ struct InfoOutcome : Outcome {
 
 SizeOutcome run_size(const FolderJob& job, const SizingOptions& options = {},
                      const std::optional<PlugSettings>& plugs = PlugSettings{});
+/// `system` is as for read_system. Scans get the line that the system's did.
+AssignOutcome run_assign(const std::filesystem::path& system, const FolderJob& job, const AssignOptions& options = {});
 /// With a density, it also finds the modes of the scan's surface within the seal line.
 InspectOutcome run_inspect(const FolderJob& job, const InspectionOptions& options = {},
                            const std::optional<DensityOptions>& density = {});
@@ -131,12 +152,9 @@ SizeOutcome run_demo(const std::filesystem::path& output, const SynthesisOptions
 /// What a mesh, a file of landmarks or a population holds.
 InfoOutcome run_info(const std::filesystem::path& file, const ExecutorOptions& execution = {});
 
-/// How well a sizing system serves its population.
-struct Fit {
-  double mean_mismatch = 0;
-  double percent_fitted = 0;
-};
-Fit overall_fit(const Sizing& sizing);
+/// Reads sizing.json, or the one in a folder. The sizes' counts and tariffs are 0. Throws InputError if it is damaged,
+/// or from a newer Facewright.
+SizingSystem read_system(const std::filesystem::path& path);
 
 /// As JSON.
 std::string summarise(std::span<const DeviceReport> devices);

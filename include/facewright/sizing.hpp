@@ -9,11 +9,14 @@
 
 #include "facewright/density.hpp"
 #include "facewright/executor.hpp"
+#include "facewright/fit.hpp"
 #include "facewright/fuzzy_c_means.hpp"
 #include "facewright/klt.hpp"
 #include "facewright/kriging.hpp"
 #include "facewright/population.hpp"
 #include "facewright/preparation.hpp"
+#include "facewright/seal.hpp"
+#include "facewright/survey.hpp"
 
 namespace facewright {
 
@@ -42,6 +45,17 @@ enum class Prototype {
 /// How a person is given a size.
 enum class Issue { least_mismatch, highest_membership };
 
+/// What the prototypes are to achieve.
+enum class Objective {
+  mean,      ///< Each serves its cluster's average face
+  coverage,  ///< They are moved from there, to fit the most people within the limits
+};
+
+struct SizeRange {
+  int fewest = 1;
+  int most = 24;
+};
+
 struct SizingOptions {
   PreparationOptions preparation;
   /// Unset: each face's are fitted, and the population's mean is used.
@@ -52,9 +66,19 @@ struct SizingOptions {
   FuzzyOptions clustering;  ///< `clusters` is the number of sizes
   Prototype prototype = Prototype::mean;
   Issue issue = Issue::least_mismatch;
-  /// The mismatch, in mm, up to which a mask counts as fitting. The default is a convention, not a standard.
-  double tolerance = 4;
-  bool keep_energy = false;  ///< Return the sparsed energy matrices too
+  Objective objective = Objective::mean;
+  /// The mismatch, in mm, up to which a mask counts as fitting. Unset: that which the survey's fit tests show, or else
+  /// conventional_tolerance.
+  std::optional<double> tolerance;
+  std::optional<double> max_gap;  ///< A second limit, in mm
+  /// Makes a system for each number of sizes. The one that is kept is the nearest to `clustering.clusters`.
+  std::optional<SizeRange> sweep;
+  /// Keeps instead the fewest sizes that fit this percentage of people, or failing that the system that fits most.
+  /// It needs a `tolerance`. With no `sweep`, it goes through SizeRange{} until it succeeds.
+  std::optional<double> accommodate;
+  int folds = 5;              ///< Of the cross-validation behind the held-out fit; 0 leaves that out
+  Index sample_faces = 1500;  ///< The most in Sizing::sample
+  bool keep_energy = false;   ///< Return the sparsed energy matrices too
   /// If set, each face's modes are found at scan density, and FeatureSet::eigen_inverse is a candidate and uses them.
   std::optional<DensityOptions> density;
 
@@ -80,7 +104,7 @@ struct Size {
   double depth = 0;  ///< From the cheeks to the nose tip
   std::string representative;
   Index count = 0;
-  double tariff_percent = 0;
+  double tariff_percent = 0;  ///< By weight, where there are weights
 };
 
 /// How one feature set did. Mismatches are means in mm, with each face in its cluster of highest membership.
@@ -93,17 +117,46 @@ struct Candidate {
   double mismatch_to_mean_form = 0;
 };
 
+/// What marks a face as an outlier, besides a length that no human's reaches.
+struct Screen {
+  std::vector<Point> mean_line;  ///< At fit_points
+  double most_mismatch = 0;
+};
+
+/// All that is needed to give a face a size.
+struct SizingSystem {
+  SizingOptions options;    ///< Those that made it
+  std::vector<Size> sizes;  ///< Shortest first
+  Ranges ranges;
+  FeatureModel model;  ///< Of the candidate that won
+  Screen screen;
+  FitLimits limits;
+  std::optional<SealOptions> sealing;  ///< How the lines were drawn, if a job drew them on scans
+};
+
 /// One person's result.
 struct SizedFace {
   Index face;  ///< Its place in Population::faces
   Measures measures;
   Repairs repairs;
   int size;         ///< Its place in Sizing::sizes
+  int second_size;  ///< The next to try; -1 if there is only one
   double mismatch;  ///< RMS distance between the prototype's seal line and the person's, best aligned
   double max_gap;   ///< The greatest of those distances
+  double second_mismatch;
+  std::array<Offset, region_count> offsets;  ///< The mean over each region
   bool fits;
+  bool custom;         ///< No size fits
   bool indeterminate;  ///< No membership reaches 0.8
   bool outlier;        ///< So unlike the rest that it had no say in the sizes
+};
+
+/// What plots need of a face.
+struct SampledFace {
+  Index row;                               ///< Its place in Sizing::faces
+  std::array<double, 2> features;          ///< Its first two; the second is 0 if there is only one
+  std::array<Point, fit_points> line;      ///< Its seal line, laid on that of its size's prototype
+  std::array<Offset, fit_points> offsets;  ///< At each of those points
 };
 
 struct StageTime {
@@ -111,11 +164,13 @@ struct StageTime {
   double seconds = 0;
 };
 
-struct Sizing {
-  std::vector<Size> sizes;  ///< Shortest first
-  Ranges ranges;
-  FeatureModel model;  ///< Of the candidate that won
-  std::vector<Candidate> candidates;
+/// A system, and how it serves a population.
+struct Sizing : SizingSystem {
+  std::vector<Candidate> candidates;  ///< Empty if the system was a saved one
+  std::vector<SweepStep> sweep;
+  GroupFit everyone;
+  std::vector<GroupFit> groups;  ///< For each value of each of the survey's groupings
+  std::optional<ToleranceEstimate> fit_tests;
 
   Array<SizedFace> faces;  ///< In order of ID, as are the rows of the tables below
   Matrix memberships;      ///< A column per size
@@ -124,7 +179,9 @@ struct Sizing {
   /// If SizingOptions::density is set: the leading modes and then the global ones, largest magnitude first. A whole
   /// spectrum ends in zeros where it is shorter than the longest.
   Matrix dense_eigenvalues;
-  Matrix dense_surfaces;  ///< The number of points behind them, and their sill
+  Matrix dense_surfaces;           ///< The number of points behind them, and their sill
+  std::vector<SkinGap> skin_gaps;  ///< Jobs fill this in for scans
+  std::vector<SampledFace> sample;
 
   std::vector<Rejection> rejected;  ///< Population::rejected included
   std::vector<std::string> notes;   ///< What the user should be told
@@ -137,8 +194,14 @@ constexpr Index least_faces(int sizes) { return sizes == 1 ? 1 : Index{2} * size
 /// Bad faces are set aside, and the rest are sized. Throws InputError if too few are left.
 /// SizingOptions::density needs `surfaces`: one for each of Population::faces.
 Sizing size_population(const Executor& executor, const Population& population, const SizingOptions& options = {},
-                       std::span<const SurfaceGrid> surfaces = {});
+                       const Survey& survey = {}, std::span<const SurfaceGrid> surfaces = {});
 
+/// Whether SizingOptions::accommodate was met.
+bool is_accommodated(const Sizing& sizing);
+/// The same in a sentence or two. Empty if it was not asked for.
+std::string describe_accommodation(const Sizing& sizing);
+
+std::string_view name(Objective objective);
 std::string_view name(FeatureSet set);
 std::string_view name(Prototype prototype);
 std::string_view name(Issue issue);

@@ -1,6 +1,7 @@
 #include "kernels/core/table.hpp"
 
 #include <algorithm>
+#include <map>
 #include <memory>
 #include <numeric>
 
@@ -34,8 +35,8 @@ RowSource derived_rows(const Executor& executor, Index columns, std::vector<Chun
                        std::function<void(Chunk, double*)> compute) {
   RowSource source{columns, std::move(chunks), {}};
   const bool keep = budget.take(source.rows(), columns);
-  const auto buffer =
-      std::make_shared<Buffer<double>>(executor, (keep ? source.rows() : source.chunks[0].count) * columns);
+  const auto buffer = std::make_shared<Buffer<double>>(
+      executor, (keep ? source.rows() : std::ranges::max(source.chunks, {}, &Chunk::count).count) * columns);
   // Each chunk is made when it is first read, while it can still go straight from the cache to its reader.
   source.read = [=, compute = std::move(compute), made = std::make_shared<Index>(0)](Chunk chunk) {
     double* rows = buffer->data() + (keep ? chunk.first * columns : 0);
@@ -44,6 +45,28 @@ RowSource derived_rows(const Executor& executor, Index columns, std::vector<Chun
     return rows;
   };
   return source;
+}
+
+RowSource selected_rows(const Executor& executor, const RowSource& source, std::span<const Index> selection,
+                        Budget budget) {
+  std::vector<Chunk> chunks;
+  std::map<Index, Chunk> origins;
+  Array<Index> within_origin;
+  for (const Chunk origin : source.chunks) {
+    const Index first = std::ssize(within_origin);
+    for (const Index row : selection.subspan(first)) {
+      if (row >= origin.first + origin.count) break;
+      within_origin.push_back(row - origin.first);
+    }
+    if (std::ssize(within_origin) == first) continue;
+    chunks.push_back({first, std::ssize(within_origin) - first});
+    origins.emplace(first, origin);
+  }
+  const auto places = std::make_shared<Buffer<Index>>(upload(executor, within_origin));
+  return derived_rows(executor, source.columns, std::move(chunks), budget, [=](Chunk chunk, double* rows) {
+    run(executor, GatherTask{source.read(origins.at(chunk.first)), source.columns, places->data() + chunk.first,
+                             chunk.count, rows});
+  });
 }
 
 Table::Table(const Executor& executor, Index columns, std::vector<Chunk> chunks, Home home)

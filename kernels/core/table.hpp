@@ -18,12 +18,14 @@ std::vector<Chunk> plan_chunks(const Executor& executor, Index rows, std::size_t
 /// The other three quarters, for keeping tables between passes. Pass it by value to lend it for a while.
 class Budget {
  public:
+  /// Keeps nothing.
+  Budget() = default;
   explicit Budget(const Executor& executor) : left_(executor.working_memory() / 4 * 3) {}
   /// Returns whether a table of this shape fits, and if so counts it.
   bool take(Index rows, Index columns);
 
  private:
-  std::size_t left_;
+  std::size_t left_ = 0;
 };
 
 struct RowSource {
@@ -41,6 +43,10 @@ RowSource held_rows(const double* table, Index columns, std::vector<Chunk> chunk
 /// Rows that compute(chunk, rows) makes: once if they fit the budget, or else each time that they are read.
 RowSource derived_rows(const Executor& executor, Index columns, std::vector<Chunk> chunks, Budget budget,
                        std::function<void(Chunk, double*)> compute);
+
+/// Some rows of a source, in ascending order: at least one.
+RowSource selected_rows(const Executor& executor, const RowSource& source, std::span<const Index> selection,
+                        Budget budget);
 
 /// Rows that cannot be made again. They stay in the executor's memory, or go to and from the host's.
 class Table {

@@ -5,6 +5,7 @@
 #include <variant>
 
 #include "facewright/closest_points.hpp"
+#include "facewright/fit.hpp"
 #include "facewright/kriging.hpp"
 #include "facewright/population.hpp"
 #include "facewright/preparation.hpp"
@@ -146,13 +147,38 @@ struct AlignTask {
   Index count;
   int points;
   int fitted;             ///< The leading points that are fitted and measured; the rest are carried along
-  const double* targets;  ///< (target_count, fitted, 3), each centred on the origin
+  const double* targets;  ///< (targets, fitted, 3), each centred on the origin
+  const int* choices;     ///< Each shape's target. Null takes the first
+  double* mismatch;       ///< Optional: the RMS distance
+  double* max_gap;        ///< Optional
+  double* aligned;        ///< Optional: (count, points, 3)
+};
+
+struct Choice {
+  int first, second;  ///< Targets. The second is -1 if there is only one
+  double mismatch, max_gap, second_mismatch;
+  bool fits, any_fits;
+};
+
+/// Ranks each shape's targets: those within both limits come first, and then those of least mismatch.
+struct ChoiceTask {
+  const double *mismatches, *max_gaps;  ///< (target_count, count)
+  Index count;
   int target_count;
-  const int* choices;  ///< Each shape's target. Null takes the one of least mismatch
-  int* chosen;         ///< Optional
-  double* mismatch;    ///< Optional: the RMS distance
-  double* max_gap;     ///< Optional
-  double* aligned;     ///< Optional: (count, points, 3)
+  double most_mismatch, most_gap;
+  const int* firsts;  ///< Optional: each shape's first choice, however it fits
+  Choice* choices;
+};
+
+/// Lays the target of each seal line's first choice on it, and measures from the line to the target.
+struct OffsetsTask {
+  const double* shapes;  ///< (count, points, 3), each starting with its seal line at fit_points
+  Index count;
+  int points;
+  const double* targets;  ///< (targets, fit_points, 3), each centred on the origin
+  const Choice* choices;
+  Offset* by_region;  ///< Optional: (count, region_count)
+  Offset* by_point;   ///< Optional: (count, fit_points)
 };
 
 // ---- Closest points -------------------------------------------------------------------------------------------
@@ -198,6 +224,7 @@ struct FuzzyLayoutTask {
   Index count;
   int dimensions;
   const double* mean;
+  const double* weights;
   double* columns;
 };
 
@@ -232,7 +259,8 @@ struct MembershipTask {
   Index count;
   int dimensions;
   const double* centres;
-  FuzzySettings settings;
+  int clusters;
+  double fuzziness;
   double* memberships;
   int* labels;
 };
@@ -322,9 +350,10 @@ struct LargestRowTask {
   Index* row;  ///< Host
 };
 
-using Task = std::variant<PrepareTask, StructureTask, EnergyTask, SpectraTask, SpectrumFeaturesTask, AlignTask,
-                          ClosestPointTask, FuzzyLayoutTask, FuzzyTask, MembershipTask, ProjectTask, WeightedSumsTask,
-                          ScoresTask, IndicatorTask, GatherTask, SymmetricEigenTask, SortTask, SumOfSquaresTask,
-                          LargestRowTask, ProductTask, CorrelationTask, InverseFactorTask, EigenvaluesTask>;
+using Task =
+    std::variant<PrepareTask, StructureTask, EnergyTask, SpectraTask, SpectrumFeaturesTask, AlignTask, ChoiceTask,
+                 OffsetsTask, ClosestPointTask, FuzzyLayoutTask, FuzzyTask, MembershipTask, ProjectTask,
+                 WeightedSumsTask, ScoresTask, IndicatorTask, GatherTask, SymmetricEigenTask, SortTask,
+                 SumOfSquaresTask, LargestRowTask, ProductTask, CorrelationTask, InverseFactorTask, EigenvaluesTask>;
 
 }  // namespace facewright::kernels

@@ -37,17 +37,21 @@ template <class Value>
 FW_INLINE void keep_leading_eigenspace(Value (&matrix)[4][4]) {
   constexpr int max_squarings = 48;
   Value trace = matrix[0][0] + matrix[1][1] + matrix[2][2] + matrix[3][3];
-  bool settled = false;
-  for (int round = 0; round < max_squarings && !settled; ++round) {
+  auto unsettled = trace > 0.0;
+  for (int round = 0; round < max_squarings && any(unsettled); ++round) {
     const Value scale = square(reciprocal(trace));
     Value squared[4][4] = {};
     FW_UNROLL
     for (int k = 0; k < 4; ++k) add_outer_product(squared, matrix[k], matrix[k]);
+    // A lane that has settled stays as it is, so that a face's result does not depend on its neighbours.
     FW_UNROLL
-    for (int i = 0; i < 16; ++i) matrix[i / 4][i % 4] = scale * squared[greater(i / 4, i % 4)][lesser(i / 4, i % 4)];
+    for (int i = 0; i < 16; ++i) {
+      Value& entry = matrix[i / 4][i % 4];
+      entry = select(unsettled, scale * squared[greater(i / 4, i % 4)][lesser(i / 4, i % 4)], entry);
+    }
     trace = matrix[0][0] + matrix[1][1] + matrix[2][2] + matrix[3][3];
     // The trace falls short of 1 by twice what was left of the other eigenvalues before this squaring.
-    settled = !any(trace < 1 - 1e-8);
+    unsettled = trace < 1 - 1e-8;
   }
 }
 
@@ -81,27 +85,6 @@ FW_INLINE Matrix3<Value> best_rotation(const Matrix3<Value>& covariances) {
   return {{{1.0 - two * (y * y + z * z), two * (x * y - w * z), two * (x * z + w * y)},
            {two * (x * y + w * z), 1.0 - two * (x * x + z * z), two * (y * z - w * x)},
            {two * (x * z - w * y), two * (y * z + w * x), 1.0 - two * (x * x + y * y)}}};
-}
-
-/// The first of the targets on which the shape lies best.
-template <class Value, class Shape>
-FW_ROUTINE Value nearest_target(const Shape& shape, const double* targets, int target_count, int points) {
-  Value nearest = 0.0;
-  Value lowest = infinity;
-  for (int k = 0; k < target_count; ++k) {
-    const double* target = targets + k * 3 * points;
-    double spread = 0;
-    for (int i = 0; i < points; ++i)
-      spread += square(target[3 * i]) + square(target[3 * i + 1]) + square(target[3 * i + 2]);
-    const Matrix3<Value> covariances = covariance<Value>(shape, target, points);
-    const Matrix3<Value> rotation = best_rotation(covariances);
-    Value cost = spread;
-    FW_UNROLL
-    for (int i = 0; i < 9; ++i) cost -= 2.0 * rotation.entries[i / 3][i % 3] * covariances.entries[i % 3][i / 3];
-    nearest = select(cost < lowest, Value(k), nearest);
-    lowest = lesser(cost, lowest);
-  }
-  return nearest;
 }
 
 template <class Value>

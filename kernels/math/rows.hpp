@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/core/tasks.hpp"
+#include "kernels/math/fit.hpp"
 #include "kernels/math/fuzzy.hpp"
 #include "kernels/math/kriging_system.hpp"
 
@@ -27,23 +28,24 @@ FW_INLINE void run_row(const FuzzyLayoutTask& task, Index row) {
   for (int j = 0; j < task.dimensions; ++j) {
     task.columns[j * task.count + row] = real ? task.table[row * task.dimensions + j] - task.mean[j] : 0;
   }
-  task.columns[task.dimensions * task.count + row] = real ? 1 : 0;
+  task.columns[task.dimensions * task.count + row] = real ? task.weights[row] : 0;
 }
 
 FW_INLINE void run_row(const MembershipTask& task, Index row) {
-  const int clusters = task.settings.clusters;
+  constexpr double least_square = 1e-280;  // So that a row on a centre is no special case
+  const int clusters = task.clusters;
   double* memberships = task.memberships + row * clusters;
   double nearest = infinity;
   int label = 0;
   for (int k = 0; k < clusters; ++k) {
-    memberships[k] = task.settings.least_square + squared_distance(task.table + row * task.dimensions,
-                                                                   task.centres + k * task.dimensions, task.dimensions);
+    memberships[k] = least_square + squared_distance(task.table + row * task.dimensions,
+                                                     task.centres + k * task.dimensions, task.dimensions);
     label = memberships[k] < nearest ? k : label;
     nearest = lesser(nearest, memberships[k]);
   }
   double total = 0;
   for (int k = 0; k < clusters; ++k) {
-    total += memberships[k] = power(nearest / memberships[k], 1 / (task.settings.fuzziness - 1));
+    total += memberships[k] = power(nearest / memberships[k], 1 / (task.fuzziness - 1));
   }
   for (int k = 0; k < clusters; ++k) memberships[k] /= total;
   task.labels[row] = label;

@@ -83,19 +83,20 @@ TEST_P(Alignment, MeasuresEachShapeAgainstTheBestTargetOrTheChosenOne) {
     shape = jostled(targets[origins.back()], origins.size() % 4 == 0 ? 0 : 1.5, dice);
   }
   const auto rows = upload_shapes(executor(), shapes);
-  const auto choices = upload(executor(), others);
-  for (const bool chosen : {false, true}) {
-    const Targets::Fit fit = Targets(executor(), targets)
-                                 .fit(kernels::held_rows(rows.data(), Index{3} * 64, {{0, 20}, {20, 17}}),
-                                      chosen ? choices.data() : nullptr);
-    const auto taken = download(executor(), fit.targets);
-    const auto mismatches = download(executor(), fit.mismatches), max_gaps = download(executor(), fit.max_gaps);
-    for (std::size_t i = 0; i < shapes.size(); ++i) {
-      ASSERT_EQ(taken[i], chosen ? others[i] : origins[i]);
-      const std::vector<Point> aligned = umeyama_aligned(shapes[i], targets[taken[i]]);
-      EXPECT_NEAR(mismatches[i], rms_distance(aligned, targets[taken[i]]), 1e-9);
-      EXPECT_NEAR(max_gaps[i], largest_distance(aligned, targets[taken[i]]), 1e-9);
-    }
+  const kernels::RowSource source = kernels::held_rows(rows.data(), Index{3} * 64, {{0, 20}, {20, 17}});
+  const Targets held(executor(), targets);
+  const auto best = download(executor(), held.choose(source, {}));
+  const Targets::Fit chosen = held.fit(source, upload(executor(), others).data());
+  const auto mismatches = download(executor(), chosen.mismatches), max_gaps = download(executor(), chosen.max_gaps);
+  const auto expect_gaps = [&](std::size_t shape, int target, double mismatch, double max_gap) {
+    const std::vector<Point> aligned = umeyama_aligned(shapes[shape], targets[target]);
+    EXPECT_NEAR(mismatch, rms_distance(aligned, targets[target]), 1e-9);
+    EXPECT_NEAR(max_gap, largest_distance(aligned, targets[target]), 1e-9);
+  };
+  for (std::size_t i = 0; i < shapes.size(); ++i) {
+    ASSERT_EQ(best[i].first, origins[i]);
+    expect_gaps(i, origins[i], best[i].mismatch, best[i].max_gap);
+    expect_gaps(i, others[i], mismatches[i], max_gaps[i]);
   }
 }
 

@@ -44,14 +44,19 @@ def _values(found: list[banded.Found]) -> Floats:
     return np.array([each.values for each in found])
 
 
-def _fewest_solves(trial: DenseSet) -> banded.Setting:
-    """Solves take all the time that eigsh's settings can change, and counting them is not upset by noise."""
-    exact = banded.leading_modes(*trial, COUNT, banded.Setting()).values
+def _fewest_solves(trials: list[DenseSet], allowance: float, threads: int = 1) -> banded.Setting:
+    """The cheapest setting that is accurate on every trial, against eigsh run to machine precision.
+
+    Solves take all the time that eigsh's settings can change, and counting them is not upset by noise.
+    """
+
+    def values(setting: banded.Setting) -> Floats:
+        return _values(share_out(partial(banded.leading_modes, count=COUNT, setting=setting), trials, threads).result)
+
+    exact = values(banded.Setting())
     settings = [banded.Setting(True, *each) for each in product((12, 20, 40, 80), (1e-3, 1e-4, 1e-5, 1e-6))]
-    found = {setting: banded.leading_modes(*trial, COUNT, setting) for setting in settings}
-    # Well within the allowance, since other sets converge less well.
-    accurate = [each for each in settings if _agreement(found[each].values, exact)[0].error <= ACCURACY / 30]
-    return min(accurate, key=lambda setting: found[setting].solves)
+    settings.sort(key=lambda setting: banded.leading_modes(*trials[0], COUNT, setting).solves)
+    return next(each for each in settings if _agreement(values(each), exact)[0].error <= allowance)
 
 
 def _beside(bench: Bench, case: str, peers: Standings, entry: Callable[[Executor], Contender]) -> Iterator[Line]:
@@ -76,7 +81,8 @@ def one_set(bench: Bench) -> Iterator[Line]:
     # Scattered points are quick enough for heats at full size, whose winner then takes the grid.
     for layout in ("scattered", "grid"):
         one = dense_sets.of_size(faces, layout, 10_000)
-        setting = _fewest_solves(dense_sets.of_size(faces, layout, 3000))
+        # Well within the allowance, since the larger set converges less well.
+        setting = _fewest_solves([dense_sets.of_size(faces, layout, 3000)], ACCURACY / 30)
         entries = {way: _scipy_alone(one, setting._replace(lower=way[0]), way[1]) for way in ways}
         peers = race(entries.values(), min(bench.settings.repeats, MOST_REPEATS))
         ways = [way for way in ways if any(entries[way] is best.contender for best in peers.timings)]
@@ -93,7 +99,8 @@ def many_scans(bench: Bench, *, on_gpu: bool) -> Iterator[Line]:
 
     for layout in LAYOUTS:
         sets = dense_sets.at_step(bench.distinct_faces(1000), count, layout, SCAN_STEP)
-        setting, sample = _fewest_solves(sets[0]), sets[-max(12, threads) :]
+        sample = sets[-max(12, threads) :]
+        setting = _fewest_solves(sample, ACCURACY, threads)
         entries = [scipy(sample, setting._replace(lower=lower)) for lower in (True, False)]
         peers = race(entries, min(bench.settings.repeats, MOST_REPEATS))
         case = f"five leading modes, {count:,} scans at {SCAN_STEP} mm, {layout}"

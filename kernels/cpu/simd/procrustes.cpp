@@ -18,14 +18,11 @@ void align_pack(const AlignTask& task, Index first, Pack* shape, Pack* target) {
   }
   rows_to_lanes(rows, 3 * greater(task.fitted, moved), [&](int i, Pack values) { shape[i] = values; });
 
-  const bool search = task.choices == nullptr && task.target_count > 1;
-  const Pack nearest = search ? nearest_target<Pack>(shape, task.targets, task.target_count, task.fitted) : 0.0;
-  for (int lane = 0; lane < lanes; ++lane) {
-    const int choice = task.choices != nullptr ? task.choices[items[lane]] : static_cast<int>(nearest.lane(lane));
-    rows[lane] = task.targets + Index{choice} * 3 * task.fitted;
-    if (task.chosen != nullptr) task.chosen[items[lane]] = choice;
+  if (task.choices != nullptr) {
+    for (int lane = 0; lane < lanes; ++lane)
+      rows[lane] = task.targets + Index{task.choices[items[lane]]} * 3 * task.fitted;
+    rows_to_lanes(rows, 3 * task.fitted, [&](int i, Pack values) { target[i] = values; });
   }
-  rows_to_lanes(rows, 3 * task.fitted, [&](int i, Pack values) { target[i] = values; });
 
   const Gaps<Pack> gaps = align<Pack>(shape, target, task.fitted, moved, [&](int i, const Triple<Pack>& point) {
     for (int axis = 0; axis < 3; ++axis) shape[3 * i + axis] = point[axis];
@@ -46,6 +43,7 @@ void align_pack(const AlignTask& task, Index first, Pack* shape, Pack* target) {
 void schedule(const Workers& workers, const AlignTask& task) {
   workers.for_ranges(divide_up<Index>(task.count, lanes), 16, [&](Index first, Index last) {
     const Scratch<Pack> shape(Index{3} * task.points), target(Index{3} * task.fitted);
+    for (int i = 0; i < 3 * task.fitted; ++i) target.data()[i] = task.targets[i];
     for (Index pack = first; pack < last; ++pack) align_pack(task, pack * lanes, shape.data(), target.data());
   });
 }

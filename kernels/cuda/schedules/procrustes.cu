@@ -8,22 +8,15 @@ namespace {
 struct Align {
   AlignTask task;
 
-  __device__ int target_of(Index item, const double* shape) const {
-    if (task.choices != nullptr) return task.choices[item];
-    if (task.target_count == 1) return 0;
-    return static_cast<int>(nearest_target<double>(shape, task.targets, task.target_count, task.fitted));
-  }
-
   __device__ void operator()(Index item) const {
     const Index row = item * 3 * task.points;
     const double* const shape = task.shapes + row;
-    const int choice = target_of(item, shape);
+    const int choice = task.choices != nullptr ? task.choices[item] : 0;
     const Gaps<double> gaps =
         align<double>(shape, task.targets + choice * 3 * task.fitted, task.fitted,
                       task.aligned != nullptr ? task.points : 0, [&](int i, const Triple<double>& point) {
                         for (int axis = 0; axis < 3; ++axis) task.aligned[row + 3 * i + axis] = point[axis];
                       });
-    if (task.chosen != nullptr) task.chosen[item] = choice;
     if (task.mismatch != nullptr) task.mismatch[item] = gaps.rms;
     if (task.max_gap != nullptr) task.max_gap[item] = gaps.largest;
   }

@@ -9,7 +9,7 @@
 
 #include "facewright/sizing.hpp"
 
-namespace facewright::jobs {
+namespace facewright {
 
 class Stopwatch {
  public:
@@ -17,6 +17,12 @@ class Stopwatch {
   void lap(std::string stage) {
     const Clock::time_point began = std::exchange(last_lap_, Clock::now());
     stages_.push_back({std::move(stage), seconds_since(began)});
+  }
+
+  /// The same, once the executor's queued work is done.
+  void lap(const Executor& executor, std::string stage) {
+    executor.synchronise();
+    lap(std::move(stage));
   }
 
   /// The same, for a stage that timed its own parts.
@@ -39,4 +45,4 @@ class Stopwatch {
   std::vector<StageTime> stages_;
 };
 
-}  // namespace facewright::jobs
+}  // namespace facewright

@@ -1,0 +1,193 @@
+// Joins a table of subjects to a population.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_map>
+
+#include "facewright/error.hpp"
+#include "facewright/survey.hpp"
+#include "host/io/grouping.hpp"
+#include "host/io/subjects.hpp"
+#include "host/io/table_layout.hpp"
+#include "host/io/text.hpp"
+
+namespace facewright {
+namespace {
+
+using io::Subjects;
+
+std::string_view without_leading_zeros(std::string_view id) {
+  return id.substr(std::min(id.find_first_not_of('0'), id.size() - 1));
+}
+
+class SurveyReader {
+ public:
+  SurveyReader(const Subjects& subjects, const Population& population, const ReadOptions& options)
+      : subjects_(subjects), population_(population) {
+    for (const std::string& code : options.missing) missing_.push_back(io::lower_case(io::trimmed(code)));
+    match_faces();
+  }
+
+  std::vector<std::string> notes() const {
+    const auto unmatched = std::ranges::count(rows_, -1);
+    if (unmatched == 0) return {};
+    return {fmt::format("{} has no row for {} of the faces, such as {}", subjects_.file, unmatched, first_unmatched())};
+  }
+
+  std::size_t column(const std::string& name) const {
+    if (const std::optional<std::size_t> found = subjects_.find(io::column_name(name))) return *found;
+    throw InputError(fmt::format("{} has no column {}; it has {}", subjects_.file, io::excerpt(name),
+                                 io::escaped(fmt::format("{}", fmt::join(subjects_.columns, ", ")))));
+  }
+
+  /// Empty where the face has no row, or its field says that nothing is known.
+  std::vector<std::string_view> fields(std::size_t column) const {
+    std::vector<std::string_view> found(rows_.size());
+    for (std::size_t face = 0; face < rows_.size(); ++face) {
+      if (rows_[face] >= 0 && !is_missing(subjects_.field(rows_[face], column)))
+        found[face] = subjects_.field(rows_[face], column);
+    }
+    return found;
+  }
+
+  /// Refuses a field for which `convert` gives nothing.
+  template <class Value, class Convert>
+  std::vector<Value> values(std::size_t column, Value unknown, std::string_view expected, Convert convert) const {
+    std::vector<Value> found;
+    for (const std::string_view field : fields(column)) {
+      const auto value = convert(field);
+      if (!field.empty() && !value) {
+        const std::size_t face = found.size();
+        throw InputError(describe(
+            {population_.faces[face].id, subjects_.file, subjects_.lines[rows_[face]],
+             fmt::format("{} is {}, which is not {}", subjects_.columns[column], io::excerpt(field), expected)}));
+      }
+      found.push_back(field.empty() ? unknown : Value(*value));
+    }
+    return found;
+  }
+
+  std::vector<double> amounts(std::size_t column) const {
+    return values<double>(column, NAN,
+                          "a number of 0 or more; if it is a code for a missing value, give it to --missing",
+                          [&](std::string_view field) {
+                            const std::optional<double> number = io::parse_number(field, subjects_.decimal_mark);
+                            return number >= 0 ? number : std::nullopt;
+                          });
+  }
+
+ private:
+  bool is_missing(std::string_view field) const {
+    const std::string word = io::lower_case(field);
+    const std::optional<double> number = io::parse_number(field, subjects_.decimal_mark);
+    return std::ranges::any_of(missing_, [&](const std::string& code) {
+      return code == word || (number && number == io::parse_number(code, '.'));
+    });
+  }
+
+  std::string first_unmatched() const {
+    return io::excerpt(population_.faces[std::ranges::find(rows_, -1) - rows_.begin()].id);
+  }
+
+  void match_faces() {
+    std::unordered_map<std::string_view, Index> row_of;
+    for (Index row = 0; row < std::ssize(subjects_.faces); ++row) {
+      const auto [earlier, is_new] = row_of.emplace(subjects_.faces[row], row);
+      if (is_new || std::ranges::equal(subjects_.row(row), subjects_.row(earlier->second))) continue;
+      throw InputError(
+          describe({subjects_.faces[row], subjects_.file, subjects_.lines[row],
+                    fmt::format("it differs from that face's row at line {}", subjects_.lines[earlier->second])}));
+    }
+    for (const Face& face : population_.faces) {
+      const auto found = row_of.extract(face.id);
+      rows_.push_back(found ? found.mapped() : -1);
+    }
+    for (std::size_t face = 0; face < rows_.size(); ++face) {
+      const std::string& id = population_.faces[face].id;
+      const auto shortened = rows_[face] < 0 && !id.empty() ? row_of.find(without_leading_zeros(id)) : row_of.end();
+      if (shortened == row_of.end()) continue;
+      throw InputError(describe(
+          {id, subjects_.file, subjects_.lines[shortened->second],
+           fmt::format("its ID is given as {}, as when a spreadsheet drops leading zeros; save that column as text",
+                       io::excerpt(shortened->first))}));
+    }
+    if (!rows_.empty() && std::ranges::max(rows_) < 0) {
+      throw InputError(
+          fmt::format("{} has a row for none of the faces, such as {}", subjects_.file, first_unmatched()));
+    }
+  }
+
+  const Subjects& subjects_;
+  const Population& population_;
+  std::vector<std::string> missing_ = {"na", "n/a", "#n/a", "nan", "-", "."};
+  std::vector<Index> rows_;  ///< Each face's, or -1
+};
+
+std::optional<bool> verdict(std::string_view field) {
+  constexpr std::array<std::string_view, 6> passes = {"pass", "passed", "yes", "y", "true", "1"};
+  constexpr std::array<std::string_view, 6> failures = {"fail", "failed", "no", "n", "false", "0"};
+  const std::optional<double> number = io::parse_number(field, '.');
+  const std::string word = number ? fmt::format("{}", *number) : io::lower_case(field);
+  if (std::ranges::count(passes, word) > 0) return true;
+  return std::ranges::count(failures, word) > 0 ? std::optional(false) : std::nullopt;
+}
+
+std::vector<std::optional<bool>> read_fit_tests(const SurveyReader& reader, const SurveyColumns& columns) {
+  const std::size_t column = reader.column(columns.fit_test);
+  if (!columns.pass_mark)
+    return reader.values<std::optional<bool>>(column, {}, "a pass or a fail; for fit factors, give --pass-mark",
+                                              verdict);
+  std::vector<std::optional<bool>> passed;
+  for (const double factor : reader.amounts(column))
+    passed.push_back(std::isnan(factor) ? std::nullopt : std::optional(factor >= *columns.pass_mark));
+  return passed;
+}
+
+std::vector<Grouping> read_groupings(const SurveyReader& reader, const Subjects& subjects,
+                                     const SurveyColumns& columns) {
+  const bool requested = !columns.by.empty();
+  const std::array<std::string, 5> passed_over = {"", "face", "exclude", io::column_name(columns.weights),
+                                                  io::column_name(columns.fit_test)};
+  std::vector<Grouping> groupings;
+  for (const std::string& name : requested ? columns.by : subjects.columns) {
+    if (!requested && std::ranges::count(passed_over, name) > 0) continue;
+    const std::size_t column = reader.column(name);
+    std::optional<Grouping> grouping =
+        io::group_by(reader.fields(column), subjects.decimal_mark, requested ? max_requested_groups : max_text_groups);
+    if (requested && !grouping) {
+      throw InputError(fmt::format("{}: the column {} has over {} values, which is too many to group by", subjects.file,
+                                   io::excerpt(name), max_requested_groups));
+    }
+    if (!grouping || (!requested && grouping->values.size() < 2)) continue;
+    grouping->column = io::showable(subjects.columns[column]);
+    groupings.push_back(std::move(*grouping));
+  }
+  return groupings;
+}
+
+}  // namespace
+
+Survey read_survey(const Executor& executor, const std::filesystem::path& file, const Population& population,
+                   const SurveyColumns& columns, const ReadOptions& options) {
+  if (columns.pass_mark && !std::isfinite(*columns.pass_mark))
+    throw OptionError("the pass mark must be a finite number");
+  std::vector<std::string> numbers;
+  if (!columns.weights.empty()) numbers.push_back(io::column_name(columns.weights));
+  if (columns.pass_mark && !columns.fit_test.empty()) numbers.push_back(io::column_name(columns.fit_test));
+  const Subjects subjects = io::read_subjects(executor.workers(), file, numbers);
+  const SurveyReader reader(subjects, population, options);
+
+  Survey survey{.groupings = read_groupings(reader, subjects, columns), .notes = reader.notes()};
+  if (!columns.weights.empty()) survey.weights = reader.amounts(reader.column(columns.weights));
+  if (!columns.fit_test.empty()) survey.fit_tests = read_fit_tests(reader, columns);
+  if (const std::set<std::string> excluded = io::exclusions(subjects); !excluded.empty()) {
+    for (const Face& face : population.faces) survey.excluded.push_back(excluded.contains(face.id));
+  }
+  if (const auto count = std::count(survey.excluded.begin(), survey.excluded.end(), true); count > 0) {
+    survey.notes.push_back(fmt::format("{} excludes {} of the faces", subjects.file, count));
+  }
+  return survey;
+}
+
+}  // namespace facewright
