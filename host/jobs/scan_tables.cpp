@@ -12,7 +12,10 @@ std::string_view name(ScanFate fate) {
 }
 
 SealFiles jobs::seal_files(const std::filesystem::path& lines) {
-  const auto beside = [&](const char* ending) { return std::filesystem::path(lines).replace_extension(ending); };
+  // No two tables may share these files, since they vouch that a table was drawn and can be replaced.
+  const std::filesystem::path stem =
+      lines.extension() == ".csv" ? std::filesystem::path(lines).replace_extension() : lines;
+  const auto beside = [&](const char* ending) { return stem.native() + ending; };
   return {lines, beside(".quality.csv"), beside(".rejected.csv"), beside(".sheet.html")};
 }
 

@@ -58,18 +58,69 @@ TEST_F(Commands, SizeWritesTheDocumentedFiles) {
   EXPECT_THAT(finished.out, AllOf(HasSubstr("tariff"), HasSubstr("60 faces"), HasSubstr("a convention")));
   EXPECT_THAT(finished.err, HasSubstr("simulated"));
   EXPECT_THAT(contents_of(scratch / "out"),
-              ElementsAre(Key("assignments.csv"), Key("eigenvalues.npy"), Key("forms.csv"), Key("prototypes.csv"),
-                          Key("rejected.csv"), Key("sizes.csv"), Key("sizing.json"), Key("summary.json")));
+              ElementsAre(Key("assignments.csv"), Key("custom.csv"), Key("eigenvalues.npy"), Key("forms.csv"),
+                          Key("groups.csv"), Key("plugs"), Key("prototypes.csv"), Key("rejected.csv"), Key("sizes.csv"),
+                          Key("sizing.json"), Key("summary.json")));
   EXPECT_THAT(text("out/assignments.csv"),
               StartsWith("face,size,membership,mismatch_mm,max_gap_mm,fits,membership_1,membership_2,membership_3,"
-                         "indeterminate,outlier,repairs\nsimulated-0000000,"));
+                         "indeterminate,outlier,repairs,custom,second_size,second_mismatch_mm,bridge_off_face_mm,"));
   EXPECT_EQ(count_lines(text("out/assignments.csv")), 61);
   EXPECT_THAT(text("out/sizes.csv"),
-              StartsWith("size,count,tariff_percent,representative,length_mm,width_mm,depth_mm\n1,"));
+              StartsWith("size,count,tariff_percent,representative,length_mm,width_mm,depth_mm,"));
   EXPECT_THAT(text("out/forms.csv"), StartsWith("face,length_mm,width_mm,sill,range_x,range_y\n"));
   EXPECT_THAT(text("out/prototypes.csv"), AllOf(StartsWith("face,part,x,y,z\n1,seal,"), HasSubstr("\n3,delineator,")));
   EXPECT_THAT(text("out/eigenvalues.npy"), HasSubstr("'shape': (60, 50)"));
   EXPECT_EQ(text("out/rejected.csv"), "face,file,reason,line\n");
+}
+
+TEST_F(Commands, AssignRepeatsTheTablesOfTheSavedSystem) {
+  for (const std::string options :
+       {"--sizes 1", "--thesis --mirror", "--sizes 2..4 --objective coverage --tolerance 3 --max-gap 6"}) {
+    SCOPED_TRACE(options);
+    ASSERT_EQ(run("size crew.csv -o system --no-plugs --restarts 8 --folds 0 " + options).status, 0);
+    ASSERT_EQ(run("assign system crew.csv -o again --library crew.csv --matches 2").status, 0);
+    for (const std::string file : {"assignments.csv", "sizes.csv", "custom.csv", "groups.csv", "prototypes.csv",
+                                   "forms.csv", "eigenvalues.npy", "sizing.json"}) {
+      EXPECT_TRUE(text("again/" + file) == text("system/" + file)) << file;
+    }
+  }
+  EXPECT_EQ(count_lines(text("system/sweep.csv")), 4);
+  EXPECT_THAT(text("system/flow.csv"), StartsWith("from_sizes,from_size,to_sizes,to_size,faces\n2,1,3,1,"));
+  EXPECT_THAT(text("again/library.csv"), HasSubstr("\nsimulated-0000059,1,simulated-0000059,"));
+  expect_refused("assign system crew.csv -o system", "holds the results of `size`");
+  expect_refused("assign system crew.csv -o again --subjects again/assignments.csv", "would be replaced");
+}
+
+TEST_F(Commands, AssignLearnsTheToleranceFromFitTests) {
+  ASSERT_EQ(run("size crew.csv -o system --no-plugs --sizes 2 --tolerance 2.8").status, 0);
+  scratch.write("tests.csv", text("system/assignments.csv"));
+  const json summary = summary_of("assign system crew.csv -o out --subjects tests.csv --fit-test fits --by size");
+  EXPECT_NEAR(summary["tolerance_mm"], 2.8, 0.1);
+  EXPECT_EQ(summary["tolerance_basis"], "estimated from fit tests");
+  EXPECT_THAT(text("out/groups.csv"), HasSubstr("\nsize,2,"));
+  EXPECT_EQ(summary_of("assign out crew.csv -o later")["tolerance_mm"], summary["tolerance_mm"]);
+  EXPECT_EQ(summary_of("assign out crew.csv -o later --tolerance 4")["tolerance_basis"], "set by the user");
+  expect_refused("size crew.csv -o system --subjects tests.csv --fit-test fits --sizes 2..3", "masks that were tested");
+  expect_refused("size crew.csv -o system --weights w", "--subjects");
+}
+
+TEST_F(Commands, AssignRefusesADamagedOrNewerSystemByName) {
+  ASSERT_EQ(run("size crew.csv -o system --no-plugs --sizes 2 --features form").status, 0);
+  const auto expect_refused_with = [&](const char* part, const json& value, const char* cause) {
+    json system = json::parse(text("system/sizing.json"));
+    system[json::json_pointer(part)] = value;
+    scratch.write("changed.json", system.dump());
+    expect_refused("assign changed.json crew.csv -o out", cause);
+  };
+  expect_refused_with("/format_version", 2, "changed.json has format version 2");
+  for (const char* part : {"/sizes", "/sizes/1/prototype/seal", "/model/centres", "/model/klt/axes/2",
+                           "/model/klt/mean", "/model/mean_form", "/screen/mean_line", "/options/points"}) {
+    expect_refused_with(part, json::array(), "changed.json is damaged");
+  }
+  expect_refused_with("/options/points", 20, "changed.json is damaged");
+  scratch.write("changed.json", text("system/sizing.json").substr(0, 1000));
+  expect_refused("assign changed.json crew.csv -o out", "changed.json is damaged");
+  expect_refused("assign . crew.csv -o out", "sizing.json");
 }
 
 TEST_F(Commands, NoOutputHoldsNan) {

@@ -46,13 +46,30 @@ class ScanCommands : public testing::Test {
   test::ScratchFolder scratch;
 };
 
+TEST_F(ScanCommands, AssignDrawsTheSystemsLineAndSeatsEachMask) {
+  ASSERT_EQ(run("size scans -o system --sizes 2 --line above-chin --no-plugs").status, 0);
+  ASSERT_EQ(run("assign system scans -o again --library scans").status, 0);
+  EXPECT_EQ(text("again/assignments.csv"), text("system/assignments.csv"));
+  EXPECT_THAT(text("again/assignments.csv"), AllOf(HasSubstr(",skin_gap_rms_mm,"), Not(HasSubstr(",\n"))));
+  EXPECT_THAT(text("again/library.csv"), HasSubstr("\nc,1,c,"));
+}
+
+TEST_F(ScanCommands, SealLeavesATableOfTheSameStemAlone) {
+  scratch.write("lines.txt", "traced by hand");
+  ASSERT_EQ(run("seal scans -o lines.csv").status, 0);
+  EXPECT_EQ(run("seal scans -o lines.txt").status, 2);
+  EXPECT_EQ(text("lines.txt"), "traced by hand");
+}
+
 TEST_F(ScanCommands, SizeScansAsTheySizeTheLinesDrawnOnThem) {
   ASSERT_EQ(run("seal scans -o lines.csv --threads 1").status, 0);
   ASSERT_EQ(run("size lines.csv -o traced --sizes 2 --components 2").status, 0);
   ASSERT_EQ(run("size scans -o scanned --sizes 2 --components 2").status, 0);
   EXPECT_EQ(text("scanned/seals.csv"), text("lines.csv"));
   EXPECT_EQ(text("scanned/seals.sheet.html"), text("lines.sheet.html"));
-  EXPECT_EQ(text("scanned/assignments.csv"), text("traced/assignments.csv"));
+  // A scan's row goes on to give its skin gap.
+  std::istringstream traced(text("traced/assignments.csv"));
+  for (std::string row; std::getline(traced, row);) EXPECT_THAT(text("scanned/assignments.csv"), HasSubstr(row + ","));
   EXPECT_THAT(text("scanned/assignments.csv"), AllOf(HasSubstr("\na,1,"), HasSubstr("\nb,1,"), HasSubstr("\nd,2,")));
 
   const auto inspected = nlohmann::json::parse(run("inspect scans --face c -o one --json").out);

@@ -51,7 +51,7 @@ TEST_P(SizingOnDevice, SendsOnlyPointsUpAndResultsDown) {
     std::array<Traffic, 2> traffic;
     for (const Index faces : {few, more}) {
       const Executor fresh = open({});
-      size_population(fresh, simulated({.count = faces}), quick({.features = {set}}));
+      size_population(fresh, simulated({.count = faces}), quick({.features = {set}, .folds = 0, .sample_faces = 10}));
       traffic[faces == more ? 1 : 0] = fresh.traffic();
     }
     return Traffic{(traffic[1].uploaded - traffic[0].uploaded) / (more - few),

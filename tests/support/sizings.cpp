@@ -16,8 +16,10 @@ std::vector<double> numbers_of(const Size& size) {
 
 std::vector<double> numbers_of(const SizedFace& face) {
   const Measures& measures = face.measures;
-  return {face.mismatch, face.max_gap,     measures.length, measures.width,
-          measures.sill, measures.range_x, measures.range_y};
+  std::vector<double> numbers = {face.mismatch, face.max_gap,     measures.length, measures.width,
+                                 measures.sill, measures.range_x, measures.range_y};
+  for (const Offset& offset : face.offsets) numbers.insert(numbers.end(), {offset.off_face, offset.outward});
+  return numbers;
 }
 
 void expect_same_candidate(const Candidate& found, const Candidate& expected, double tolerance) {
@@ -42,6 +44,7 @@ SealArea area_of(const Population& population, const Face& face) {
 SizingOptions quick(SizingOptions options) {
   options.clustering.clusters = 3;
   options.clustering.restarts = 8;
+  if (options.folds == SizingOptions{}.folds) options.folds = 2;
   return options;
 }
 
@@ -50,6 +53,8 @@ void expect_same_sizing(const Sizing& found, const Sizing& expected, double tole
   ASSERT_EQ(found.sizes.size(), expected.sizes.size());
   ASSERT_EQ(found.candidates.size(), expected.candidates.size());
   EXPECT_EQ(found.model.set, expected.model.set);
+  EXPECT_NEAR(found.everyone.held_out.value_or(FitFigures{}).mean_mismatch,
+              expected.everyone.held_out.value_or(FitFigures{}).mean_mismatch, tolerance);
   EXPECT_NEAR(found.ranges.x, expected.ranges.x, tolerance);
   EXPECT_NEAR(found.ranges.y, expected.ranges.y, tolerance);
   EXPECT_LE(relative_error(found.eigenvalues.values, expected.eigenvalues.values), tolerance);

@@ -9,7 +9,7 @@ namespace facewright::test {
 Population simulated(const SynthesisOptions& options);
 SealArea area_of(const Population& population, const Face& face);
 
-/// Three sizes from eight restarts: quick enough for an emulated GPU.
+/// Three sizes from eight restarts, and two folds unless others are set: quick enough for an emulated GPU.
 SizingOptions quick(SizingOptions options = {});
 
 /// The same people in the same sizes, and every number within `tolerance` (relative, for eigenvalues and objectives).
