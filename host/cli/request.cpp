@@ -263,7 +263,9 @@ void define_assign(CLI::App& app, Request& request) {
       ->option_text(" ");
   add_population_and_folder(app, request.job);
   add_limits(app, options.tolerance, options.max_gap, "the system's");
-  app.add_flag("--mirror,!--no-mirror", options.mirror, "Reflect every face, or not; by default as for the system's");
+  app.add_flag_function(
+      "--mirror,!--no-mirror", [&options](std::int64_t count) { options.mirror = count > 0; },
+      "Reflect every face, or not; by default as for the system's");
   CLI::Option* library =
       app.add_option("--library", options.library, "The faces of existing custom plugs, to rank by fit")
           ->option_text("POPULATION");

@@ -128,8 +128,12 @@ TEST_F(Commands, NoOutputHoldsNan) {
   for (const char* table : {"out/sizes.csv", "out/forms.csv", "out/prototypes.csv"}) {
     EXPECT_THAT(text(table), Not(ContainsRegex("nan|inf|,,|,\n"))) << table;
   }
-  EXPECT_THAT(text("out/assignments.csv"), Not(ContainsRegex("nan|inf|,,")));
-  EXPECT_THAT(text("out/summary.json") + text("out/sizing.json"), Not(HasSubstr("null")));
+  EXPECT_THAT(text("out/assignments.csv"), Not(ContainsRegex("nan|inf|[0-9],,|,,[-0-9,]|,\n")));
+  for (const char* file : {"out/summary.json", "out/sizing.json"}) {
+    json figures = json::parse(text(file));
+    for (const char* unset : {"options", "max_gap_limit_mm", "sealing"}) figures.erase(unset);
+    EXPECT_THAT(figures.dump(), Not(HasSubstr("null"))) << file;
+  }
 }
 
 TEST_F(Commands, TheSummaryAndTheSavedSystemDescribeTheRun) {

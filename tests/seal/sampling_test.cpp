@@ -99,7 +99,7 @@ TEST_P(DenseSizing, KeepsEachFacesModesAndClustersOnThem) {
                                                  .features = {FeatureSet::length_width},
                                                  .components = 2,
                                                  .density = DensityOptions{10, {1, all}}}),
-                                          surfaces);
+                                          {}, surfaces);
     EXPECT_EQ(sizing.candidates.at(1).set, FeatureSet::eigen_inverse);
     for (const Index row : {0, 4}) {
       const std::vector<Point> nodes = bumpy_patch(static_cast<int>(sizing.faces[row].face));

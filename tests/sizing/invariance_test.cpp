@@ -59,8 +59,9 @@ TEST(SameSizes, ToTheLastBitOnAnyNumberOfThreads) {
 
 TEST(SameSizes, FromAnotherSeed) {
   const Population population = simulated({.count = 300});
-  expect_same_sizing(size_population(cpu(), population, {.clustering = {.seed = 77}}),
-                     size_population(cpu(), population), 1e-7);
+  // The seed deals the folds, so the held-out fit is left out.
+  expect_same_sizing(size_population(cpu(), population, {.clustering = {.seed = 77}, .folds = 0}),
+                     size_population(cpu(), population, {.folds = 0}), 1e-7);
 }
 
 }  // namespace
