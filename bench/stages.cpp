@@ -149,6 +149,12 @@ void sizing(benchmark::State& state) {
   time_faces(state, state.range(0), [&] { size_population(cpu(), faces); });
 }
 
+void plug(benchmark::State& state) {
+  const SealArea area = inspect_face(cpu(), population()).oriented;
+  const Executor one_thread({.device = Device::cpu, .threads = 1});
+  time_faces(state, 1, [&] { make_plug(one_thread, area); });
+}
+
 // ---- The list --------------------------------------------------------------------------------------------------
 
 void on_the_clock(benchmark::internal::Benchmark* stage) { stage->UseRealTime()->Unit(benchmark::kMillisecond); }
@@ -166,6 +172,7 @@ BENCHMARK_CAPTURE(clustering, plain, false)->Apply(on_the_clock);
 BENCHMARK_CAPTURE(clustering, accelerated, true)->Apply(on_the_clock);
 BENCHMARK(reading)->Apply(on_the_clock);
 BENCHMARK(sizing)->Apply(on_the_clock)->ArgName("faces")->Arg(99)->Arg(population_faces);
+BENCHMARK(plug)->Apply(on_the_clock);
 
 }  // namespace
 }  // namespace facewright::bench

@@ -27,6 +27,7 @@ CPU_ROWS = {
     "meshes": Row("scans", "reading", 600),
     "closest-points": Row("scans", "closest_points", 300),
     "seal-lines": Row("seal_lines", "on_cpu", 600),
+    "plugs": Row("plugs", "on_cpu", 1200),
     "command": Row("command", "beside_script", 1200),
     "scaling": Row("command", "scaling", 1200),
 }

@@ -27,6 +27,11 @@ def find_sampler() -> Path | None:
     return sampler if data and sampler.is_file() else None
 
 
+def sample_faces(sampler: Path, kind: str, target: Path, count: int, *options: str) -> Path:
+    subprocess.run([sys.executable, sampler, kind, target, "--count", str(count), *options], check=True)
+    return target
+
+
 class Faces:
     def __init__(self, executor: Executor, scratch: Path, distinct: int) -> None:
         self._executor, self._scratch, self._distinct = executor, scratch, distinct
@@ -41,7 +46,7 @@ class Faces:
         if not file.exists():
             unfinished = file.with_suffix(".unfinished.csv")
             if sampler:
-                subprocess.run([sys.executable, sampler, "seals", unfinished, "--count", str(count)], check=True)
+                sample_faces(sampler, "seals", unfinished, count)
             else:
                 self.synthesise(count, unfinished)
             unfinished.rename(file)

@@ -33,11 +33,11 @@ bool is_plug_file(const std::filesystem::path& file) { return io::has_title(io::
 
 Json plug_options_json(const PlugSettings& settings) {
   const PlugOptions& options = settings.options;
-  return {{"shell_depth", options.shell_depth ? Json(*options.shell_depth) : Json(nullptr)},
-          {"band_width", options.band_width},
-          {"rod_diameter", options.rod_diameter},
-          {"shrinkage", options.shrinkage},
-          {"shell", settings.shell_table.empty() ? Json(nullptr) : Json(settings.shell_table.string())}};
+  Json json = {
+      {"band_width", options.band_width}, {"rod_diameter", options.rod_diameter}, {"shrinkage", options.shrinkage}};
+  if (options.shell_depth) json["shell_depth"] = *options.shell_depth;
+  if (!settings.shell_table.empty()) json["shell"] = settings.shell_table.string();
+  return json;
 }
 
 Json plug_figures_json(const PlugFigures& figures) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <mutex>
 
 #include "facewright/error.hpp"
 #include "host/io/text.hpp"
@@ -100,15 +101,19 @@ Json SizePlugs::write(const Workload& work, const PreparationOptions& preparatio
   work.executor.report({"making plugs", 0, std::ssize(sizes)});
   const Executor one_thread = one_thread_of(job_.execution);
   std::optional<RepresentativeSkins> skins;
-  if (!work.scans.empty()) skins.emplace(one_thread, job_);
+  std::mutex finding_skins;
+  const auto skin_of = [&](const Size& size) -> Mesh {
+    if (work.scans.empty()) return {};
+    if (const std::scoped_lock lock(finding_skins); !skins) skins.emplace(one_thread, job_);
+    return skins->warped_onto(one_thread, size, preparation);
+  };
 
   std::vector<Plug> plugs(sizes.size());
   outcome.plugs.resize(sizes.size());
   work.executor.workers().for_each(std::ssize(sizes), [&](Index k) {
     one_thread.report({});
     try {
-      const Mesh skin = skins ? skins->warped_onto(one_thread, sizes[k], preparation) : Mesh{};
-      plugs[k] = make_plug(one_thread, sizes[k].prototype, skin, options_);
+      plugs[k] = make_plug(one_thread, sizes[k].prototype, skin_of(sizes[k]), options_);
       outcome.plugs[k].figures = plugs[k].figures;
     } catch (const InputError& error) {
       outcome.plugs[k].reason = error.what();

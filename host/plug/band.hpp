@@ -16,11 +16,9 @@ struct Band {
   const Ring& outer() const { return rings.back(); }
 };
 
-/// How far out each meridian meets the inner curve, in sites. That curve passes through ten of the 14 delineators,
-/// except where they come too near to the seal line. Throws InputError if they do not surround the axis.
-Series inner_sites(const Meridians& meridians, std::span<const Point> delineators);
-
-/// It passes exactly through the seal line, even where the skin does not. Throws InputError if that is far off.
-Band lay_band(const Meridians& meridians, const Relief& skin, const Series& inner_sites, double width);
+/// It passes exactly through the seal line, even where the skin does not. Its inner curve passes `ease` sites outside
+/// ten of the 14 delineators, except where that leaves no room for the wall. Throws InputError or OptionError.
+Band lay_band(const Meridians& meridians, const Relief& skin, std::span<const Point> delineators, double ease,
+              double width);
 
 }  // namespace facewright::plug

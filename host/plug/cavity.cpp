@@ -1,21 +1,26 @@
 #include "host/plug/cavity.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <numbers>
 
 #include "facewright/closest_points.hpp"
-#include "facewright/error.hpp"
 #include "facewright/plug.hpp"
+#include "host/geometry/shapes.hpp"
 #include "host/plug/solid.hpp"
 
 namespace facewright::plug {
 namespace {
 
 /// The skin's nodes within the rim.
-std::vector<Point> skin_within(const Relief& skin, const Ring& rim) {
-  std::vector<Point> outline, points;
+struct Features {
+  std::vector<Point> points;
+  std::vector<double> from_rim;
+};
+
+Features skin_within(const Relief& skin, const Ring& rim) {
+  constexpr int rim_corners = 96;
+  const std::vector<Point> coarse_rim = resampled(rim, rim_corners);
+  Features features;
+  std::vector<Point> outline;
   for (const Point point : rim) outline.push_back(skin.place(Skin::site_of(point)));
   for (int row = 0; row < skin.rows(); ++row) {
     std::vector<double> ends;
@@ -26,11 +31,12 @@ std::vector<Point> skin_within(const Relief& skin, const Ring& rim) {
     std::ranges::sort(ends);
     for (std::size_t end = 0; end + 1 < ends.size(); end += 2) {
       for (int column = static_cast<int>(ends[end]) + 1; column < ends[end + 1]; ++column) {
-        points.push_back(skin(row, column) * Skin::direction_of(skin.site(row, column)));
+        features.points.push_back(skin(row, column) * Skin::direction_of(skin.site(row, column)));
+        features.from_rim.push_back(distance_to_loop(features.points.back(), coarse_rim));
       }
     }
   }
-  return points;
+  return features;
 }
 
 void raise_over_ball(Relief& dome, Point centre, double radius) {
@@ -73,22 +79,27 @@ void fill_hollows(Relief& dome) {
   filter(dome, window, infinity, [&](double least, double r, int away) { return lesser(least, r + sag(away)); });
 }
 
-Relief dome_over(const Relief& skin, std::span<const Point> features, const Ring& rim, double clearance) {
-  constexpr double step = 2, margin = 8;
+Relief dome_over(const Relief& skin, const Features& features, const Ring& rim, const CavityShape& shape) {
+  constexpr double step = 2, margin = 18;
   Relief dome(sites_around(rim, margin), step);
-  dome.for_each([&](int row, int column) { dome(row, column) = skin.radius(dome.site(row, column)); });
-  for (const Point point : features) raise_over_ball(dome, point, clearance);
+  for (std::size_t i = 0; i < features.points.size(); ++i) {
+    const double radius = lesser(shape.clearance * features.from_rim[i] / plug_rim_margin, shape.deep_clearance);
+    raise_over_ball(dome, features.points[i], radius);
+  }
   fill_hollows(dome);
+  // Only now, since the cheeks would have held the filling high above the rim.
+  dome.for_each([&](int row, int column) {
+    dome(row, column) = greater(dome(row, column), skin.radius(dome.site(row, column)));
+  });
   for (int pass = 0; pass < 2; ++pass) {
     filter(dome, 1, 0, [](double total, double r, int away) { return total + (away == 0 ? 0.5 : 0.25) * r; });
   }
   return dome;
 }
 
-/// A wall leaves the rim straight away from the centre, and bends over into the dome within `shoulder` sites.
 std::vector<Ring> rings_under(const Meridians& meridians, const Relief& dome, const Relief& skin, const Ring& rim,
                               double shoulder) {
-  constexpr int dome_rings = 20, wall_rings = 5;
+  constexpr int dome_rings = 22, wall_rings = 5;
   std::vector<Ring> rings(dome_rings + wall_rings + 1, rim);
   for (int j = 0; j < meridians.count(); ++j) {
     const double rim_site = reach_of(Skin::site_of(rim[j]));
@@ -97,23 +108,27 @@ std::vector<Ring> rings_under(const Meridians& meridians, const Relief& dome, co
       rings[ring][j] = dome.at((rim_site - shoulder) * ring / dome_rings * meridians.heading(j));
     }
     for (int ring = 0; ring < wall_rings; ++ring) {
-      const double angle = std::numbers::pi / 2 * ring / wall_rings;
-      const Point site = (rim_site - shoulder * (1 - std::sin(angle))) * meridians.heading(j);
-      const double radius = greater(dome.radius(site) - wall * (1 - std::cos(angle)), skin.radius(site));
+      const double share = 1.0 * ring / wall_rings;
+      const Point site = (rim_site - shoulder * (1 - share)) * meridians.heading(j);
+      const double radius = greater(dome.radius(site) - wall * square(share), skin.radius(site));
       rings[dome_rings + ring][j] = radius * Skin::direction_of(site);
     }
   }
   return rings;
 }
 
-double measure_clearance(const Executor& executor, std::span<const Ring> rings, std::span<const Point> features,
+/// No more than `reach`.
+double measure_clearance(const Executor& executor, std::span<const Ring> rings, const Features& features,
                          double reach) {
-  const Array<SurfacePoint> closest = Bvh(executor, stitch(rings)).closest_points(features, reach);
+  // Skin that lies just beyond the margin may have its nearest node just within it.
+  constexpr double margin = plug_rim_margin - 0.5;
+  std::vector<Point> points;
+  for (std::size_t i = 0; i < features.points.size(); ++i) {
+    if (features.from_rim[i] > margin) points.push_back(features.points[i]);
+  }
   double least = reach;
-  for (std::size_t i = 0; i < features.size(); ++i) {
-    if (closest[i].distance < least && distance_to_loop(features[i], rings.back()) > plug_rim_margin) {
-      least = closest[i].distance;
-    }
+  for (const SurfacePoint& closest : Bvh(executor, stitch(rings)).closest_points(points, reach)) {
+    least = lesser(least, closest.distance);
   }
   return least;
 }
@@ -121,22 +136,11 @@ double measure_clearance(const Executor& executor, std::span<const Ring> rings, 
 }  // namespace
 
 Cavity hollow_cavity(const Executor& executor, const Meridians& meridians, const Relief& skin, const Ring& rim,
-                     double allowance) {
-  // Smoothing and flat triangles each take a little of the clearance, and skin between the nodes may stand higher.
-  constexpr double between_nodes = 0.15;
-  struct Attempt {
-    double spare, shoulder;
-  };
-  const std::vector<Point> features = skin_within(skin, rim);
-  Cavity cavity{};
-  for (const auto [spare, shoulder] : {Attempt{0.9, 3}, {1.5, 1.5}, {2.5, 0.75}}) {
-    const double clearance = plug_clearance + allowance + spare;
-    cavity.rings = rings_under(meridians, dome_over(skin, features, rim, clearance), skin, rim, shoulder);
-    cavity.least_clearance = measure_clearance(executor, cavity.rings, features, clearance);
-    if (cavity.least_clearance >= plug_clearance + between_nodes) return cavity;
-  }
-  throw InputError(fmt::format("the skin rises so steeply from the inner curve that the cavity clears it by {:.1f} mm",
-                               cavity.least_clearance));
+                     const CavityShape& shape) {
+  const Features features = skin_within(skin, rim);
+  std::vector<Ring> rings = rings_under(meridians, dome_over(skin, features, rim, shape), skin, rim, shape.shoulder);
+  const double clearance = measure_clearance(executor, rings, features, shape.deep_clearance);
+  return {std::move(rings), clearance};
 }
 
 }  // namespace facewright::plug

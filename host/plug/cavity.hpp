@@ -12,8 +12,13 @@ struct Cavity {
   double least_clearance;
 };
 
-/// `allowance` is added to the clearance, for skin that is only a guess. Throws InputError if it cannot be cleared.
+struct CavityShape {
+  double clearance;       ///< Aimed for at plug_rim_margin from the rim. Smoothing takes a little of it
+  double deep_clearance;  ///< It grows to this further in
+  double shoulder;        ///< The wall bends over into the roof within this many sites
+};
+
 Cavity hollow_cavity(const Executor& executor, const Meridians& meridians, const Relief& skin, const Ring& rim,
-                     double allowance);
+                     const CavityShape& shape);
 
 }  // namespace facewright::plug

@@ -10,7 +10,7 @@ namespace {
 /// The excess is for the gaps between the balls, the levels and the shell's rings.
 constexpr double wall_ball = plug_wall + 0.45, wall_ball_spacing = 2;
 /// The plug thins towards its edge, in a wedge of no less than this slope.
-constexpr double band_ball = 3, least_wedge = 0.15;
+constexpr double band_ball = 3, least_wedge = 0.22;
 
 }  // namespace
 

@@ -1,14 +1,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <optional>
 
 #include "facewright/closest_points.hpp"
 #include "facewright/error.hpp"
 #include "facewright/plug.hpp"
-#include "host/geometry/shapes.hpp"
-#include "host/plug/band.hpp"
-#include "host/plug/cavity.hpp"
+#include "host/plug/face_side.hpp"
 #include "host/plug/shell.hpp"
 #include "host/plug/solid.hpp"
 #include "kernels/math/orientation.hpp"
@@ -32,58 +29,9 @@ void require_prepared(const SealArea& area) {
       area.delineators[delineator::nose_tip].z < between(box.low, box.high, 0.5).z) {
     throw InputError("the seal area is not a prepared face in mm, with its nose towards z");
   }
-}
-
-/// Points of the seal line, and the delineators that are far enough from it to say how the skin slopes.
-std::vector<Point> skin_points(const Meridians& meridians, std::span<const Point> delineators) {
-  constexpr int line_points = 40;
-  constexpr double least_distance = 2.5;
-  std::vector<Point> points = resampled(meridians.seal(), line_points);
-  std::ranges::copy_if(delineators, std::back_inserter(points),
-                       [&](Point p) { return distance_to_loop(p, meridians.seal()) > least_distance; });
-  return points;
-}
-
-double percent_scanned(const Skin& scan, const Band& band) {
-  double scanned = 0, all = 0;
-  for (const Ring& ring : band.rings) {
-    for (const Point point : ring) {
-      const Point site = Skin::site_of(point);
-      ++all, scanned += is_finite(scan.radius(site)) && !scan.is_bridged(site) ? 1 : 0;
-    }
+  for (const Point point : area.delineators) {
+    if (std::ranges::count(area.delineators, point) > 1) throw InputError("two delineators coincide");
   }
-  return 100 * scanned / all;
-}
-
-struct FaceSide {
-  Band band;
-  Cavity cavity;
-  double scanned_percent;
-};
-
-FaceSide shape_face_side(const Executor& executor, const Meridians& meridians, std::vector<Point> delineators,
-                         const Mesh& skin, double band_width) {
-  // Lips and nostrils stand out between the delineators.
-  constexpr double unseen_features = 2;
-  for (Point& point : delineators) point = point - meridians.centre();
-  const Series inner = inner_sites(meridians, delineators);
-  const double depth = -meridians.centre().z;
-  const Box sites = sites_around(meridians.seal(), 4 + 90 * band_width / depth);
-  const std::vector<Point> points = skin_points(meridians, delineators);
-  const Relief smooth = relief_through(points, sites);
-  if (skin.triangles.empty()) {
-    Band band = lay_band(meridians, smooth, inner, band_width);
-    Cavity cavity = hollow_cavity(executor, meridians, smooth, band.inner(), unseen_features);
-    return {std::move(band), std::move(cavity), 0};
-  }
-  const double reach = 1.25 * norm(std::ranges::max(points, {}, [](Point p) { return norm(p); })) + band_width;
-  const Skin scan(skin, {meridians.centre(), {1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, reach);
-  const Relief scanned = relief_of_scan(scan, smooth, sites);
-  Band band = lay_band(meridians, scanned, inner, band_width);
-  const double percent = percent_scanned(scan, band);
-  if (percent < 50) throw InputError("the skin covers less than half of the band");
-  Cavity cavity = hollow_cavity(executor, meridians, scanned, band.inner(), 0);
-  return {std::move(band), std::move(cavity), percent};
 }
 
 /// From the valve face down to the middle of its floor.
@@ -123,7 +71,7 @@ void require_sound(const PlugFigures& figures, bool is_solid) {
   }
 }
 
-/// As an STL file holds it. Without `volatile`, GCC 12's vectoriser drops the pair of conversions.
+/// As an STL file holds it. Without `volatile`, GCC 12's vectoriser leaves some points unrounded.
 double in_single_precision(double value) {
   const volatile auto single = static_cast<float>(value);
   return single;

@@ -43,7 +43,7 @@ double least_crossing(const Ring& line, Point axis) {
 
 /// As near to the middle as the line allows, so that the plug hangs level on its rod.
 Point choose_axis(const Ring& line, double length) {
-  constexpr double good_crossing = 0.2, poor_crossing = 0.02;
+  constexpr double good_crossing = 0.1, poor_crossing = 0.02;
   const Point middle = centroid(Serial(), line.data(), static_cast<int>(line.size()));
   Point best = middle;
   double best_crossing = -infinity;
@@ -72,7 +72,7 @@ double distance_to_loop(Point point, std::span<const Point> loop) {
 }
 
 Meridians::Meridians(const SealArea& area) : seal_(in_fair_steps(area.seal)) {
-  constexpr double depth_over_length = 0.45;
+  constexpr double depth_over_length = 0.38;
   const Box box = bounding_box(seal_);
   const double length = greater(box.high.x - box.low.x, box.high.y - box.low.y);
   centre_ = choose_axis(seal_, length);
@@ -82,8 +82,8 @@ Meridians::Meridians(const SealArea& area) : seal_(in_fair_steps(area.seal)) {
     headings_.push_back(unit({point.x, point.y, 0}));
   }
   for (int j = 0; j < count(); ++j) {
-    const double before = turn_between(heading(wrap(j - 1)), heading(j));
-    shares_.push_back(before / (before + turn_between(heading(j), heading(wrap(j + 1)))));
+    lengths_.push_back(norm(seal_[wrap(j + 1)] - seal_[j]));
+    angles_.push_back(turn_between(heading(j), heading(wrap(j + 1))));
   }
 }
 
@@ -99,32 +99,6 @@ Series Meridians::crossings(std::span<const Point> loop) const {
     }
   }
   return reaches;
-}
-
-// Each pass moves a value half way to the line between its neighbours, which adds half a squared step of variance.
-Series Meridians::smoothed(Series values, double spread) const {
-  const int last = count() - 1;
-  Series next(count());
-  const auto relax = [&](int before, int j, int after) {
-    next[j] = 0.5 * (values[j] + values[before] + shares_[j] * (values[after] - values[before]));
-  };
-  for (int pass = 0; pass < 2 * square(spread * count()); ++pass, values.swap(next)) {
-    relax(last, 0, 1);
-    for (int j = 1; j < last; ++j) relax(j - 1, j, j + 1);
-    relax(last - 1, last, 0);
-  }
-  return values;
-}
-
-Series Meridians::smoothed_above(const Series& values, double spread) const {
-  const int window = static_cast<int>(2 * spread * count());
-  Series widened = values;
-  for (int j = 0; j < count(); ++j) {
-    for (int step = -window; step <= window; ++step) widened[j] = greater(widened[j], values[wrap(j + step)]);
-  }
-  widened = smoothed(std::move(widened), spread);
-  for (int j = 0; j < count(); ++j) widened[j] = greater(widened[j], values[j]);
-  return widened;
 }
 
 }  // namespace facewright::plug

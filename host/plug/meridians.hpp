@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "facewright/population.hpp"
+#include "host/plug/smoother.hpp"
 #include "kernels/math/point.hpp"
 
 namespace facewright::plug {
@@ -14,8 +15,6 @@ using namespace kernels;
 
 /// A point on each meridian.
 using Ring = std::vector<Point>;
-/// A number for each meridian.
-using Series = std::vector<double>;
 
 /// The distance from the axis.
 inline double reach_of(Point point) { return root(square(point.x) + square(point.y)); }
@@ -41,15 +40,14 @@ class Meridians {
   /// How far out each meridian last crosses a closed line, in x and y. 0 if it never does.
   Series crossings(std::span<const Point> loop) const;
 
-  /// `spread` is the standard deviation, as a share of the way round.
-  Series smoothed(Series values, double spread) const;
-  /// A smooth series that is nowhere below the values.
-  Series smoothed_above(const Series& values, double spread) const;
+  /// Each reaches over a share of the way round: of the seal line's length, or of a turn.
+  Smoother along_line(double reach) const { return {lengths_, reach}; }
+  Smoother round_axis(double reach) const { return {angles_, reach}; }
 
  private:
   Point centre_;
   Ring seal_, headings_;
-  Series shares_;  ///< Where each lies, in angle, from the meridian before it to the one after
+  Series lengths_, angles_;  ///< From each to the next
 };
 
 }  // namespace facewright::plug

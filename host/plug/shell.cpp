@@ -11,29 +11,47 @@ namespace facewright::plug {
 namespace {
 
 constexpr int shell_rings = 20;
-constexpr double edge_height = 1.5;
+constexpr double edge_height = 1.5, greatest_flare = 25;
 /// The least flat that is left round the socket.
 constexpr double socket_land = 4;
 /// From ring to ring. It is far more than single precision can undo.
 constexpr double least_draft = 0.002;
-constexpr double shell_spread = 0.016;
 
 struct Edge {
   Ring ring;
   double flare;
 };
 
+/// How far the outer curve must be widened at each meridian. Widening is square to the curve, since beside the nose
+/// that runs nearly along the meridians.
+Series widening_needed(const Meridians& meridians, const Ring& outline, const Series& reaches) {
+  constexpr double smoothing = 0.035;
+  Series widening(meridians.count());
+  for (int j = 0; j < meridians.count(); ++j) {
+    if (reaches[j] > reach_of(outline[j])) widening[j] = distance_to_loop(meridians.at(j, reaches[j], 0), outline);
+  }
+  return meridians.along_line(smoothing).ceiling(widening);
+}
+
 /// Straight above the outer curve, unless it must reach further. It then flares, but more steeply than the line from
 /// the centre, and so stays clear of the skin.
 Edge edge_reaching(const Meridians& meridians, const Ring& outer, const Series& reaches) {
-  constexpr double steepness = 1.15, inset = 0.02;
-  Series flares(meridians.count());
-  for (int j = 0; j < meridians.count(); ++j) flares[j] = greater(reaches[j] + inset - reach_of(outer[j]), 0.0);
-  flares = meridians.smoothed_above(flares, shell_spread);
-  Edge edge{outer, std::ranges::max(flares)};
+  Ring outline = outer;
+  for (Point& point : outline) point.z = 0;
+  const Series widening = widening_needed(meridians, outline, reaches);
+  Edge edge{outer, std::ranges::max(widening)};
+  if (edge.flare > greatest_flare) {
+    throw OptionError(fmt::format("the edge would flare {:.0f} mm to meet the shell, and the limit is {}", edge.flare,
+                                  greatest_flare));
+  }
   for (int j = 0; j < meridians.count(); ++j) {
-    const double reach = reach_of(outer[j]), rise = edge_height + steepness * flares[j] * outer[j].z / reach;
-    edge.ring[j] = meridians.at(j, reach + flares[j] - inset, outer[j].z + rise);
+    const double own = reach_of(outer[j]);
+    double reach = greater(own - least_draft, reaches[j]);
+    for (int k = 0; k < meridians.count(); ++k) {
+      const double chord = square(widening[k]) - square(cross(outline[k], meridians.heading(j)).z);
+      if (chord > 0) reach = greater(reach, dot(outline[k], meridians.heading(j)) + root(chord) - least_draft);
+    }
+    edge.ring[j] = meridians.at(j, reach, outer[j].z + std::hypot(edge_height, (reach - own) * outer[j].z / own));
   }
   return edge;
 }
@@ -47,17 +65,65 @@ double taper(double rise, double fullness) {
   return linear_taper * rise + (1 - linear_taper) * std::pow(rise, fullness);
 }
 
-/// Calls need(meridian, reach, share of the way up) for each point of the envelope, and gives the greatest answers.
+/// One coordinate of a meridian, from the edge to the valve face. It soon leaves the edge's own bumps behind, and runs
+/// on as if it had started from a smoother edge.
+class Course {
+ public:
+  Course(double start, double smooth_start, double end) : start_(start), span_(end - start) {
+    constexpr double greatest_lead = 0.25;  // At a third, it would set off backwards
+    lead_ = std::clamp((smooth_start - start) / span_, -greatest_lead, greatest_lead);
+  }
+
+  double at(double share) const { return start_ + span_ * progress(share); }
+  double share_at(double value) const {
+    const double wanted = std::clamp((value - start_) / span_, 0.0, 1.0);
+    double share = wanted;
+    for (int step = 0; step < 3; ++step) {
+      share -= (progress(share) - wanted) / (1 + lead_ * (4 * square(1 - share) * (1 - share) - 1));
+    }
+    return std::clamp(share, 1e-6, 1 - 1e-6);
+  }
+
+ private:
+  double progress(double share) const { return share + lead_ * (1 - share - square(square(1 - share))); }
+
+  double start_, span_, lead_;
+};
+
+Series series_of(const Ring& ring, double (*value)(Point)) {
+  Series values(ring.size());
+  std::ranges::transform(ring, values.begin(), value);
+  return values;
+}
+
+std::vector<Course> courses_up(const Ring& base, const Smoother& smoother, double top) {
+  const Series smooth = smoother.mean(series_of(base, [](Point p) { return p.z; }));
+  std::vector<Course> courses;
+  for (std::size_t j = 0; j < base.size(); ++j) courses.emplace_back(base[j].z, smooth[j], top);
+  return courses;
+}
+
+/// They only ever fill hollows, so they pass outside whatever straight courses would.
+std::vector<Course> courses_in(const Ring& base, const Smoother& smoother, const Series& valve) {
+  const Series reaches = series_of(base, reach_of), smooth = smoother.mean(reaches);
+  Series bumps(base.size());
+  for (std::size_t j = 0; j < base.size(); ++j) bumps[j] = greater(reaches[j] - smooth[j], 0.0);
+  bumps = smoother.ceiling(bumps);
+  std::vector<Course> courses;
+  for (std::size_t j = 0; j < base.size(); ++j) courses.emplace_back(reaches[j], smooth[j] + bumps[j], valve[j]);
+  return courses;
+}
+
+/// Calls need(meridian, reach, share of the way up) for each corner of the envelope, and gives the greatest answers.
 template <class Need>
-Series greatest_needs(const Envelope& envelope, const Ring& base, double top, double at_least, const Need& need) {
-  Series needs(base.size(), at_least);
-  for (int j = 0; j < std::ssize(base); ++j) {
-    for (int level = 0; level < envelope.levels() && envelope.reach(j, level) > 0; ++level) {
-      const bool is_under_as_wide =
-          level + 1 < envelope.levels() && envelope.reach(j, level + 1) == envelope.reach(j, level);
-      if (is_under_as_wide) continue;
-      const double rise = std::clamp((envelope.height(level) - base[j].z) / (top - base[j].z), 1e-6, 1 - 1e-6);
-      needs[j] = greater(needs[j], need(j, envelope.reach(j, level), rise));
+Series greatest_needs(const Envelope& envelope, std::span<const Course> up, double at_least, const Need& need) {
+  Series needs(up.size(), at_least);
+  for (int j = 0; j < std::ssize(up); ++j) {
+    double reach = 0;
+    for (int level = envelope.levels() - 1; level >= 0; --level) {
+      if (envelope.reach(j, level) == reach) continue;
+      reach = envelope.reach(j, level);
+      needs[j] = greater(needs[j], need(j, reach, up[j].share_at(envelope.height(level))));
     }
   }
   return needs;
@@ -66,36 +132,40 @@ Series greatest_needs(const Envelope& envelope, const Ring& base, double top, do
 // Each meridian is as lean as the envelope allows. Where even the fullest would cut it, the edge flares if that is
 // low down, and the valve face widens if it is high up.
 Shell shaped_shell(const Meridians& meridians, const Ring& outer, const Envelope& envelope, Socket socket, double top) {
-  constexpr double valve_share = 0.36, low_taper = 0.05;
-  const double round_valve =
-      greater(valve_share * reach_of(std::ranges::min(outer, {}, reach_of)), socket.radius + socket_land);
+  constexpr double valve_share = 0.25, low_taper = 0.05;
+  const Smoother fine = meridians.round_axis(0.04), broad = meridians.round_axis(0.06);
+  const auto [nearest, furthest] = std::ranges::minmax(series_of(outer, reach_of));
+  const double round_valve = greater(lesser(valve_share * furthest, nearest / 2), socket.radius + socket_land);
   const auto edge_needed = [&](int /*j*/, double reach, double rise) {
     return round_valve + (reach - round_valve) / (1 - lesser(taper(rise, greatest_fullness), low_taper));
   };
-  const Edge edge = edge_reaching(meridians, outer, greatest_needs(envelope, outer, top, round_valve + 1, edge_needed));
+  const Edge edge = edge_reaching(meridians, outer,
+                                  greatest_needs(envelope, courses_up(outer, fine, top), round_valve + 1, edge_needed));
+  const std::vector<Course> up = courses_up(edge.ring, fine, top);
 
   const auto valve_needed = [&](int j, double reach, double rise) {
-    const double base = reach_of(edge.ring[j]);
-    return base - (base - reach) / greater(taper(rise, greatest_fullness), low_taper);
+    const double base = reach_of(edge.ring[j]), share = taper(rise, greatest_fullness);
+    return share > low_taper ? base - (base - reach) / share : 0;
   };
-  const Series valve =
-      meridians.smoothed_above(greatest_needs(envelope, edge.ring, top, round_valve, valve_needed), 2 * shell_spread);
+  Series valve = broad.ceiling(greatest_needs(envelope, up, round_valve, valve_needed));
+  for (int j = 0; j < meridians.count(); ++j) valve[j] = lesser(valve[j], reach_of(edge.ring[j]) - 1);
+  const std::vector<Course> in = courses_in(edge.ring, fine, valve);
 
   // Negative reciprocals, since the shape changes evenly with those.
   const auto fullness_needed = [&](int j, double reach, double rise) {
-    const double base = reach_of(edge.ring[j]), room = (base - reach) / (base - valve[j]) - linear_taper * rise;
+    const double room = in[j].share_at(reach) - linear_taper * rise;
     if (room >= square(rise)) return -1.0;
     return -1 / lesser(std::log(greater(room, 1e-9) / (1 - linear_taper)) / std::log(rise), greatest_fullness);
   };
-  const Series fullness = meridians.smoothed_above(
-      greatest_needs(envelope, edge.ring, top, -1 / least_fullness, fullness_needed), shell_spread);
+  const Series fullness = broad.ceiling(greatest_needs(envelope, up, -1 / least_fullness, fullness_needed));
 
   Shell shell{std::vector(shell_rings + 1, edge.ring), edge.flare};
   for (int ring = 1; ring <= shell_rings; ++ring) {
     const double share = 1.0 * ring / shell_rings, rise = share * (1.5 - 0.5 * share);
     for (int j = 0; j < meridians.count(); ++j) {
-      const double reach = std::lerp(reach_of(edge.ring[j]), valve[j], taper(rise, -1 / fullness[j]));
-      shell.rings[ring][j] = meridians.at(j, reach, std::lerp(edge.ring[j].z, top, rise));
+      const double reach =
+          lesser(in[j].at(taper(rise, -1 / fullness[j])), reach_of(shell.rings[ring - 1][j]) - least_draft);
+      shell.rings[ring][j] = meridians.at(j, reach, ring < shell_rings ? up[j].at(rise) : top);
     }
   }
   return shell;
@@ -183,7 +253,7 @@ Shell lofted_shell(const Meridians& meridians, const Ring& outer, const Envelope
   constexpr int most_strides = 40;
   const std::vector<Series> reaches = reaches_of_sections(meridians, sections, socket);
   Series widest(meridians.count());
-  for (int j = 0; j < meridians.count(); ++j) widest[j] = greater(reaches[0][j], envelope.reach(j, 0));
+  for (int j = 0; j < meridians.count(); ++j) widest[j] = greater(reaches[0][j], envelope.reach(j, 0) + spare);
   const Edge edge = edge_reaching(meridians, outer, widest);
   const double span = sections.back().height - sections.front().height;
   const double first_top = greater(lowest_top, std::ranges::max(edge.ring, {}, &Point::z).z + spare + span);
@@ -199,7 +269,7 @@ Shell lofted_shell(const Meridians& meridians, const Ring& outer, const Envelope
 Shell raise_shell(const Meridians& meridians, const Ring& outer, const Envelope& envelope, Socket socket,
                   const PlugOptions& options) {
   // Room for the shell to round off above the nose.
-  constexpr double headroom = 7;
+  constexpr double headroom = 10;
   const double least_top = greater(envelope.top(), envelope.top_under_socket() + socket.depth);
   const double asked_top = options.shell_depth.value_or(0) - meridians.centre().z;
   const double top = greater(least_top, options.shell_depth        ? asked_top

@@ -95,6 +95,42 @@ TEST_F(OutputFolderTest, RefusesToReplaceWhatItDidNotWrite) {
   expect_refused(out, {"size", {}}, {}, "summary.json is not a result of an earlier run");
 }
 
+TEST_F(OutputFolderTest, ASubfolderComesWithItsFirstFileAndGoesWithItsLast) {
+  {
+    OutputFolder folder(out, {"size", {"plugs/1.stl"}});
+    folder.create("plugs/1.stl").write("first");
+    folder.add("plugs/2.stl").write("late");
+    folder.commit({});
+  }
+  const auto before = contents_of(out / "plugs");
+  EXPECT_THAT(before, ElementsAre(Pair("1.stl", "first"), Pair("2.stl", "late")));
+  {
+    OutputFolder folder(out, {"size", {"plugs/1.stl", "more/3.stl", "blocked"}});
+    for (const char* name : {"plugs/1.stl", "more/3.stl", "blocked"}) folder.create(name).write("second");
+    fs::create_directory(out / "blocked");
+    EXPECT_THROW(folder.commit({}), OutputError);
+  }
+  EXPECT_EQ(contents_of(out / "plugs"), before);
+  run({}, "third");
+  EXPECT_THAT(contents_of(out), ElementsAre(Key("blocked"), Key("summary.json")));
+}
+
+TEST_F(OutputFolderTest, NoManifestReachesOutsideTheFolder) {
+  const fs::path outside = scratch.write("elsewhere/mine.stl", "mine");
+  const std::vector<std::string> names = {"../elsewhere/mine.stl", outside, "link/mine.stl", "real/../link/mine.stl"};
+  const std::string edited = nlohmann::json{{"job", "size"}, {"files", names}}.dump();
+  scratch.write("out/summary.json", edited);
+  scratch.write("out/.facewright-staging/incoming/summary.json", edited);
+  fs::create_directory(out / ".facewright-staging/outgoing");
+  fs::create_directory(out / "real");
+  fs::create_directory_symlink(scratch / "elsewhere", out / "link");
+  run({"a.csv"}, "first");
+  EXPECT_EQ(test::text_of(outside), "mine");
+  for (const std::string& name : names)
+    expect_refused(out, {"size", {name}}, {}, "would not lie in an ordinary folder");
+  EXPECT_THROW(OutputFolder(out, {"size", {}}).add("link/new.stl"), OptionError);
+}
+
 TEST_F(OutputFolderTest, TwoRunsCannotShareAFolder) {
   OutputFolder first(out, {"size", {"a.csv"}});
   first.create("a.csv").write("first");

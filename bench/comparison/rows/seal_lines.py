@@ -14,7 +14,7 @@ import trimesh
 
 from comparison import footprint
 from comparison.bench import Bench
-from comparison.faces import find_sampler
+from comparison.faces import find_sampler, sample_faces
 from comparison.point_sets import Floats
 from comparison.records import Check, Line
 
@@ -45,11 +45,6 @@ class Sized:
 def _rows(table: Path) -> list[dict[str, str]]:
     with table.open(newline="") as file:
         return list(csv.DictReader(file))
-
-
-def _sample(sampler: Path, folder: Path, count: int, *options: str) -> Path:
-    subprocess.run([sys.executable, sampler, "scans", folder, "--count", str(count), *options], check=True)
-    return folder
 
 
 def _with_noisy_landmarks(scans: Path, folder: Path) -> Path:
@@ -92,7 +87,7 @@ def on_cpu(bench: Bench) -> Iterator[Line]:
         return
     with tempfile.TemporaryDirectory(dir=bench.settings.scratch) as name:
         folder = Path(name).resolve()
-        scans = _sample(sampler, folder / "damaged", count, "--damage")
+        scans = sample_faces(sampler, "scans", folder / "damaged", count, "--damage")
         damaged = Sized(bench, scans)
         gaps = np.array([_off_surface(line, scans / f"{face}.ply") for face, line in damaged.lines.items()])
         pooled = float(np.sqrt(np.square(gaps).mean()))
@@ -108,10 +103,10 @@ def on_cpu(bench: Bench) -> Iterator[Line]:
         case = f"with {LANDMARK_NOISE_MM} mm of noise on the landmarks"
         yield _line(bench, case, noisy, f"{kept:.1%} keep their size", Check(1 - kept, 0.08))
 
-        whole = _sample(sampler, folder / "whole", count // 4, "--take", "2")
+        whole = sample_faces(sampler, "scans", folder / "whole", count // 4, "--take", "2")
         others = {
             "whole, in another pose": whole,
-            "at 4x the density": _sample(sampler, folder / "dense", count // 4, "--take", "3", "--subdivide", "1"),
+            "at 4x the density": sample_faces(sampler, "scans", folder / "dense", count // 4, "--take", "3", "--subdivide", "1"),
             "as clouds": _as_clouds(whole, folder / "clouds"),
         }
         for case, other in others.items():
