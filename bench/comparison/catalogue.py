@@ -28,6 +28,7 @@ CPU_ROWS = {
     "closest-points": Row("scans", "closest_points", 300),
     "seal-lines": Row("seal_lines", "on_cpu", 600),
     "plugs": Row("plugs", "on_cpu", 1200),
+    "assignment": Row("assignment", "on_cpu", 600),
     "command": Row("command", "beside_script", 1200),
     "scaling": Row("command", "scaling", 1200),
 }

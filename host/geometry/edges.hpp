@@ -30,7 +30,9 @@ class Edges {
 
   /// How many triangles have an edge between these two vertices.
   Index uses(std::int32_t a, std::int32_t b) const {
-    return std::ssize(std::ranges::equal_range(ends_of(std::min(a, b)), std::max(a, b)));
+    const auto ends = ends_of(std::min(a, b));
+    const auto [first, last] = std::equal_range(ends.begin(), ends.end(), std::max(a, b));
+    return last - first;
   }
 
  private:

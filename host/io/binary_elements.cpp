@@ -104,7 +104,7 @@ class BinaryElements {
       Triangle* const triangles = &piece_.mesh.triangles[first];
       for (Index k = 0; const auto corner : {&Triangle::a, &Triangle::b, &Triangle::c}) {
         read_column(source + k++ * size_of(property.type), count, stride, property.type,
-                    [=](Index i, auto vertex) { triangles[i].*corner = static_cast<std::int32_t>(vertex); });
+                    [=](Index i, auto vertex) { triangles[i].*corner = static_cast<std::int32_t>(+vertex); });
       }
     } else if (property.role != Property::unused) {
       Point* const vertices = &piece_.mesh.vertices[first];

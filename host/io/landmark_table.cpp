@@ -35,16 +35,20 @@ std::optional<std::string> fcsv_setting(std::string_view comment, std::string_vi
   return text.starts_with(start) ? std::optional(text.substr(start.size())) : std::nullopt;
 }
 
+std::optional<std::size_t> label_column(const Table& table) {
+  for (const std::string_view name : {"label", "name", "landmark", "id"}) {
+    if (const std::optional<std::size_t> place = table.find(name)) return place;
+  }
+  // Under any other heading, or none, a column before x holds the labels.
+  return table.place(0) > 0 ? std::optional<std::size_t>(0) : std::nullopt;
+}
+
 }  // namespace
 
 std::vector<LandmarkSet> read_landmark_table(const InputFile& file, const ReadOptions& options) {
   const Table table(file.name(), xyz_columns, Table::Header::preferred);
-  std::optional<std::size_t> label;
-  for (const std::string_view name : {"id", "landmark", "name", "label"})
-    label = table.find(name) ? table.find(name) : label;
+  std::optional<std::size_t> label = label_column(table);
   Places places = {table.place(0), table.place(1), table.place(2)};
-  // Under any other heading, or none, a column before x holds the labels.
-  if (!label && places[0] > 0) label = 0;
 
   LandmarkSet set;
   table.scan_whole([&](Rows& rows) {

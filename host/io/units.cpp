@@ -42,7 +42,7 @@ double mm_per(Units units) { return unit(units).mm; }
 
 std::optional<Units> likely_units(double length, double usual_mm, double leeway) {
   const auto misfit = [&](Units units) { return std::abs(std::log(length * mm_per(units) / usual_mm)); };
-  const Units likely = std::ranges::min({Units::mm, Units::cm, Units::m, Units::in}, {}, misfit);
+  const Units likely = std::ranges::min(std::array{Units::mm, Units::cm, Units::m, Units::in}, {}, misfit);
   return misfit(likely) < std::log(leeway) ? std::optional(likely) : std::nullopt;
 }
 

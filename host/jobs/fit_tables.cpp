@@ -61,7 +61,8 @@ std::string fit_columns() {
 std::vector<double> fit_fields(const FitFigures& fit, const std::optional<FitFigures>& held_out) {
   std::vector<double> fields;
   const auto add = [&](const FitFigures& figures) {
-    fields.insert(fields.end(), {figures.mean_mismatch, figures.percent_fitted});
+    fields.push_back(figures.mean_mismatch);
+    fields.push_back(figures.percent_fitted);
     for (const int mm : tabled_tolerances) fields.push_back(figures.percent_within(mm));
   };
   add(fit);

@@ -150,10 +150,10 @@ SizeOutcome run_demo(const std::filesystem::path& output, const SynthesisOptions
                           jobs::source_json(synthesis), simulate);
 }
 
-AssignOutcome run_assign(const std::filesystem::path& saved, const FolderJob& given, const AssignOptions& options) {
+AssignOutcome run_assign(const std::filesystem::path& saved, const FolderJob& request, const AssignOptions& options) {
   Stopwatch stopwatch;
-  const SizingSystem system = adjusted(read_system(saved), options, given.columns);
-  const FolderJob job = with_line_of(system, given);
+  const SizingSystem system = adjusted(read_system(saved), options, request.columns);
+  const FolderJob job = with_line_of(system, request);
   const std::optional<DensityOptions> density = needs_surfaces(system) ? system.options.density : std::nullopt;
   if (std::error_code absent;
       density && std::filesystem::exists(job.population, absent) && !io::holds_scans(job.population)) {
@@ -174,7 +174,7 @@ AssignOutcome run_assign(const std::filesystem::path& saved, const FolderJob& gi
   jobs::Json source = jobs::source_json(job);
   source["system"] = saved.string();
   if (!options.library.empty()) {
-    outcome.library = read_library(work, system, given, options.library);
+    outcome.library = read_library(work, system, request, options.library);
     stopwatch.lap("reading the library");
     outcome.ranking = rank_plugs(work.executor, outcome.sizing, work.population, outcome.library, options.matches);
     stopwatch.lap("ranking plugs");

@@ -142,7 +142,7 @@ SealTemplate make_seal_template(const Executor& executor, const Mesh& scan, cons
   const auto from_bridge = [&](Point p) {
     return p.x > Skin::site_of(features.nose_tip).x ? magnitude(p.y) : infinity;
   };
-  std::ranges::rotate(course, std::ranges::min_element(course, {}, from_bridge));
+  std::rotate(course.begin(), std::ranges::min_element(course, {}, from_bridge), course.end());
 
   return {resampled(subdivided(lay_on_skin(face, course), 2), fine_points), place_anchors(features)};
 }

@@ -42,15 +42,15 @@ void refuse_circular_fit_tests(const SizingOptions& options, const Survey& surve
 
 }  // namespace
 
-Sizing size_population(const Executor& executor, const Population& population, const SizingOptions& given,
+Sizing size_population(const Executor& executor, const Population& population, const SizingOptions& options,
                        const Survey& survey, std::span<const SurfaceGrid> surfaces) {
-  validate(given);
-  refuse_circular_fit_tests(given, survey);
-  const SizingOptions options = with_dense_candidate(given);
+  validate(options);
+  refuse_circular_fit_tests(options, survey);
+  const SizingOptions completed = with_dense_candidate(options);
   Stopwatch stopwatch;
-  Sizing sizing{{.options = options, .limits = limits_of(options)}};
+  Sizing sizing{{.options = completed, .limits = limits_of(options)}};
 
-  Cohort cohort(executor, population, survey, options, {sizes_to_try(options).fewest});
+  Cohort cohort(executor, population, survey, completed, {sizes_to_try(options).fewest});
   stopwatch.lap(executor, "prepare");
   sizing.screen = screen_and_align(cohort);
   stopwatch.lap(executor, "align");
@@ -58,7 +58,7 @@ Sizing size_population(const Executor& executor, const Population& population, c
   FeatureMaker maker(cohort, sizing.ranges, surfaces);
   stopwatch.lap(executor, "eigenvalues");
   std::vector<Features> sets;
-  for (const FeatureSet set : options.features) {
+  for (const FeatureSet set : completed.features) {
     sets.push_back(maker.make(set));
     stopwatch.lap(executor, fmt::format("{} features", name(set)));
   }

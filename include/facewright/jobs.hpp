@@ -121,8 +121,9 @@ struct InfoOutcome : Outcome {
 
 SizeOutcome run_size(const FolderJob& job, const SizingOptions& options = {},
                      const std::optional<PlugSettings>& plugs = PlugSettings{});
-/// `system` is as for read_system. Scans get the line that the system's did.
-AssignOutcome run_assign(const std::filesystem::path& system, const FolderJob& job, const AssignOptions& options = {});
+/// `saved` is as for read_system. Scans get the line that the system's did.
+AssignOutcome run_assign(const std::filesystem::path& saved, const FolderJob& request,
+                         const AssignOptions& options = {});
 /// With a density, it also finds the modes of the scan's surface within the seal line.
 InspectOutcome run_inspect(const FolderJob& job, const InspectionOptions& options = {},
                            const std::optional<DensityOptions>& density = {});

@@ -78,8 +78,8 @@ TEST_F(ReadPopulation, EveryWayOfSavingATableGivesTheSameFaces) {
            "Z (mm),Y,X,PART,Face\n1234.25,-2,1.5,Seal,0002\n6,5,4,DELINEATORS,0002\n",
            "Crew, 1993\n\nface,part,x,y,z,,\n\n0002,seal,1.5,-2,1234.25,,\n,,,,,,\n0002,delineator,4,5,6\n\n",
            "face, part, x, y, z\n 0002 , seal , +1.5 , -2e0 , 1234.25 \n0002, delineator, 4, 5, 6\n",
-           "note,face,part,x,y,z\n\"two\nlines, \"\"\xE9\"\"\",0002,seal,1.5,-2,1234.25\n5\" "
-           "\xFF,0002,delineator,4,5,6\n",
+           ("note,face,part,x,y,z\n\"two\nlines, \"\"\xE9\"\"\",0002,seal,1.5,-2,1234.25\n5\" "
+            "\xFF,0002,delineator,4,5,6\n"),
            "face,part,x,y,z\n0002,delineator,4,5,6\nface,part,x,y,z\n0002,seal,1.5,-2,1234.25\n",
        }) {
     const Population population = read(text);

@@ -168,8 +168,8 @@ TEST_F(DrawSeal, SaysWhatWouldExplainLandmarksThatDoNotSuitTheScan) {
 
 /// An oval round the nose and mouth, anticlockwise from the cheek.
 std::vector<Point> oval_on(const test::MadeUpHead& head) {
-  std::vector<Point> oval;
-  for (int k = 0; k < 40; ++k) oval.push_back(head.skin(4 - 34 * std::sin(k * 0.157), 36 * std::cos(k * 0.157)));
+  std::vector<Point> oval(40);
+  for (int k = 0; k < 40; ++k) oval[k] = head.skin(4 - 34 * std::sin(k * 0.157), 36 * std::cos(k * 0.157));
   return oval;
 }
 

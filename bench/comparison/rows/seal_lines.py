@@ -106,7 +106,9 @@ def on_cpu(bench: Bench) -> Iterator[Line]:
         whole = sample_faces(sampler, "scans", folder / "whole", count // 4, "--take", "2")
         others = {
             "whole, in another pose": whole,
-            "at 4x the density": sample_faces(sampler, "scans", folder / "dense", count // 4, "--take", "3", "--subdivide", "1"),
+            "at 4x the density": sample_faces(
+                sampler, "scans", folder / "dense", count // 4, "--take", "3", "--subdivide", "1"
+            ),
             "as clouds": _as_clouds(whole, folder / "clouds"),
         }
         for case, other in others.items():
