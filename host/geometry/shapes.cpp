@@ -14,6 +14,12 @@ std::vector<Point> to_points(std::span<const double> coordinates) {
   return points;
 }
 
+std::vector<Point> all_points(const SealArea& area) {
+  std::vector<Point> points = area.seal;
+  points.insert(points.end(), area.delineators.begin(), area.delineators.end());
+  return points;
+}
+
 std::vector<Point> centred(std::span<const Point> points) {
   const Point centre = centroid(Serial(), points.data(), static_cast<int>(points.size()));
   std::vector<Point> moved(points.begin(), points.end());

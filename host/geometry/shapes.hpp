@@ -13,6 +13,9 @@ namespace facewright {
 /// Reads a flat array of x, y, z.
 std::vector<Point> to_points(std::span<const double> coordinates);
 
+/// The seal line, and then the delineators.
+std::vector<Point> all_points(const SealArea& area);
+
 std::vector<Point> centred(std::span<const Point> points);
 
 /// A periodic spline through a closed line, with each segment cut into `parts`.

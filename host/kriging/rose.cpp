@@ -1,26 +1,61 @@
 #include "host/kriging/rose.hpp"
 
+#include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
 #include <numbers>
 
+#include "kernels/math/kriging_system.hpp"
+#include "kernels/math/variogram.hpp"
+
 namespace facewright {
 
-std::vector<VariogramBin> windowed_variogram(std::span<const Point> points, std::span<const double> residuals,
-                                             double direction, double window) {
-  std::vector<VariogramBin> bins(variogram_lags);
+std::vector<DirectionalVariogram> rose_variograms(std::span<const Point> points, std::span<const double> residuals) {
+  constexpr double window = 180.0 / rose_petals;
+  std::vector<DirectionalVariogram> petals(rose_petals);
+  std::array<double, rose_petals> edge_cosines;
+  for (int k = 0; k < rose_petals; ++k) {
+    petals[k] = {k * window, window, std::vector<VariogramBin>(variogram_lags)};
+    edge_cosines[k] = std::sin((90 - (k + 0.5) * window) * std::numbers::pi / 180);
+  }
   for (std::size_t i = 0; i < points.size(); ++i) {
     for (std::size_t j = 0; j < i; ++j) {
-      const double dx = points[i].x - points[j].x;
-      const double dy = points[i].y - points[j].y;
-      const double aside = std::remainder(std::atan2(dy, dx) * 180 / std::numbers::pi - direction, 180);
-      const double distance = std::hypot(dx, dy);
-      if (aside < -window / 2 || aside >= window / 2 || distance >= variogram_lags) continue;
-      VariogramBin& bin = bins[static_cast<std::size_t>(distance)];
+      const double dx = points[i].x - points[j].x, dy = points[i].y - points[j].y;
+      const double distance = std::sqrt(dx * dx + dy * dy), along = dy < 0 ? -dx : dx;
+      if (distance >= variogram_lags) continue;
+      // The cosine falls all through the half circle, so counting the edges passed needs no arc tangent.
+      int passed = 0;
+      for (const double cosine : edge_cosines) passed += along <= distance * cosine ? 1 : 0;
+      VariogramBin& bin = petals[passed % rose_petals].bins[static_cast<int>(distance)];
       bin.pairs += 1;
-      bin.semivariance += (0.5 * std::pow(residuals[i] - residuals[j], 2) - bin.semivariance) / bin.pairs;
+      bin.semivariance += 0.5 * kernels::square(residuals[i] - residuals[j]);
     }
   }
-  return bins;
+  for (DirectionalVariogram& petal : petals) {
+    for (VariogramBin& bin : petal.bins) bin.semivariance /= std::max(bin.pairs, 1.0);
+  }
+  return petals;
+}
+
+double fitted_range(std::span<const VariogramBin> bins, double sill) {
+  double pairs = 0, highest = sill;
+  for (const VariogramBin& bin : bins) {
+    pairs += bin.pairs;
+    highest = std::max(highest, bin.semivariance);
+  }
+  // The format of a set with at least these pairs and these differences has room for them.
+  const kernels::TallyFormat format(static_cast<int>(std::sqrt(2 * pairs)) + 2, highest);
+  std::array<kernels::Tally, variogram_lags> tallies{};
+  std::ranges::transform(bins, tallies.begin(), [&](const VariogramBin& bin) {
+    const auto one = std::bit_cast<kernels::Tally>(format.encode(std::sqrt(2 * bin.semivariance))) + format.bias();
+    return static_cast<kernels::Tally>(bin.pairs) * one;
+  });
+  return kernels::fit_range({tallies.data(), 1}, format, sill);
+}
+
+double model_semivariance(double distance, double sill, double range) {
+  return sill * (1 - kernels::correlation(distance / range, 0.0));
 }
 
 }  // namespace facewright

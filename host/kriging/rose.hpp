@@ -1,16 +1,22 @@
-// The variogram in any window of directions, for one set of points.
+// The variogram in narrow windows of direction, for one set of points, and its range in each.
 #pragma once
 
 #include <span>
 #include <vector>
 
-#include "facewright/kriging.hpp"
-#include "facewright/population.hpp"
+#include "facewright/inspection.hpp"
 
 namespace facewright {
 
-/// Bins of 1 mm for the pairs within half a window of a direction, both in degrees.
-std::vector<VariogramBin> windowed_variogram(std::span<const Point> points, std::span<const double> residuals,
-                                             double direction, double window);
+inline constexpr int rose_petals = 9;
+
+/// Windows that share out the half circle, with the first about x.
+std::vector<DirectionalVariogram> rose_variograms(std::span<const Point> points, std::span<const double> residuals);
+
+/// The range of the spherical model with this sill, fitted as analyse_structure does. 0 if there are no pairs.
+double fitted_range(std::span<const VariogramBin> bins, double sill);
+
+/// The spherical model.
+double model_semivariance(double distance, double sill, double range);
 
 }  // namespace facewright

@@ -28,13 +28,10 @@ std::vector<Point> as_traced(const std::vector<Point>& oriented, const Pose& pos
 std::vector<DirectionalVariogram> directional_variograms(const Array<VariogramBin>& along_axes,
                                                          std::span<const Point> points,
                                                          std::span<const double> residuals) {
-  constexpr int petal = 20;
   const auto middle = along_axes.begin() + variogram_lags;
   std::vector<DirectionalVariogram> variograms = {{0, 90, {along_axes.begin(), middle}},
                                                   {90, 90, {middle, along_axes.end()}}};
-  for (int direction = 0; direction < 180; direction += petal) {
-    variograms.push_back({1.0 * direction, petal, windowed_variogram(points, residuals, direction, petal)});
-  }
+  std::ranges::move(rose_variograms(points, residuals), std::back_inserter(variograms));
   for (auto& variogram : variograms) {
     while (!variogram.bins.empty() && variogram.bins.back().pairs == 0) variogram.bins.pop_back();
   }

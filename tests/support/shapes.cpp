@@ -45,12 +45,6 @@ std::vector<Point> mean_shape(const std::vector<std::vector<Point>>& shapes) {
   return mean;
 }
 
-std::vector<Point> all_points(const SealArea& area) {
-  std::vector<Point> points = area.seal;
-  points.insert(points.end(), area.delineators.begin(), area.delineators.end());
-  return points;
-}
-
 SealArea in_random_pose(const SealArea& area, Dice& dice) {
   std::array<double, 3> angles{}, shift{};
   for (double& angle : angles) angle = dice.uniform(0, 2 * std::numbers::pi);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "facewright/inspection.hpp"
+#include "host/geometry/shapes.hpp"
 #include "tests/support/numbers.hpp"
 
 namespace facewright::test {
@@ -16,8 +17,6 @@ double rms_distance(std::span<const Point> a, std::span<const Point> b);
 
 std::vector<double> flattened(std::span<const Point> points);
 std::vector<Point> mean_shape(const std::vector<std::vector<Point>>& shapes);
-/// The seal line, and then the delineators.
-std::vector<Point> all_points(const SealArea& area);
 
 template <class Change>
 SealArea with_each_point(SealArea area, Change change) {
