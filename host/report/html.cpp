@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdint>
 
 #include "host/io/text.hpp"
@@ -9,9 +10,13 @@
 namespace facewright::report {
 
 std::string html_text(std::string_view text) {
+  const auto is_plain = [](char c) {
+    return c >= ' ' && c <= '~' && c != '<' && c != '>' && c != '&' && c != '"' && c != '\'';
+  };
+  if (std::ranges::all_of(text, is_plain)) return std::string(text);
   std::string safe;
   for (const char c : io::is_utf8(text) ? std::string(text) : io::escaped(text)) {
-    if (std::string_view("<>&\"'").find(c) == std::string_view::npos) {
+    if (is_plain(c) || static_cast<unsigned char>(c) > 127) {
       safe += c;
     } else {
       safe += fmt::format("&#{};", static_cast<int>(c));
