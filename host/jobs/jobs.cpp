@@ -7,6 +7,7 @@
 #include "facewright/error.hpp"
 #include "host/io/output_folder.hpp"
 #include "host/jobs/json.hpp"
+#include "host/jobs/reports.hpp"
 #include "host/jobs/surface_samples.hpp"
 #include "host/jobs/tables.hpp"
 
@@ -39,7 +40,8 @@ InspectOutcome run_inspect(const FolderJob& job, const InspectionOptions& option
   validate(SizingOptions{.preparation = options.preparation, .ranges = options.ranges, .density = density});
   jobs::SurfaceSamples samples(job, options.preparation, density);
   const auto files = jobs::inspection_tables(density.has_value());
-  io::OutputFolder folder(job.output, {"inspect", jobs::with_scan_files(job, names_of(files))}, job.population);
+  io::OutputFolder folder(job.output, {"inspect", jobs::with_scan_files(job, jobs::with_report(names_of(files)))},
+                          job.population);
   const Workload work = jobs::read_workload(
       job, {.just_one = true, .face = options.face, .on_scan = samples.keep_points()}, folder, stopwatch);
 
@@ -72,6 +74,8 @@ InspectOutcome run_inspect(const FolderJob& job, const InspectionOptions& option
         fmt::format("the face has {} delineators, not {}, so the first traced point was taken as the bridge",
                     delineators, standard_delineators));
   }
+  jobs::write_report(folder, work, outcome);
+  stopwatch.lap("report");
   outcome.summary = folder.commit(summary_json(work, outcome.notes, stopwatch,
                                                {jobs::figures_json(outcome.inspection), surface_figures,
                                                 jobs::source_json(job), jobs::options_json(options, density)}));

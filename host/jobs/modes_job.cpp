@@ -7,6 +7,7 @@
 #include "host/io/rejection_table.hpp"
 #include "host/jobs/json.hpp"
 #include "host/jobs/mode_tables.hpp"
+#include "host/jobs/reports.hpp"
 
 namespace facewright {
 
@@ -17,7 +18,7 @@ ModesOutcome run_modes(const FolderJob& job, const Ranges& ranges, const ModeCou
   const auto files = jobs::mode_tables();
   std::vector<std::string> names = names_of(files);
   names.emplace_back("rejected.csv");
-  io::OutputFolder folder(job.output, {"modes", names}, job.population);
+  io::OutputFolder folder(job.output, {"modes", jobs::with_report(names)}, job.population);
 
   const jobs::Workload work{{}, Executor(job.execution)};
   const std::string remedy =
@@ -37,6 +38,8 @@ ModesOutcome run_modes(const FolderJob& job, const Ranges& ranges, const ModeCou
 
   outcome.notes = notes_on(work);
   std::ranges::move(table.notes, std::back_inserter(outcome.notes));
+  jobs::write_report(folder, outcome, ranges);
+  stopwatch.lap("report");
   outcome.summary = folder.commit(summary_json(work, outcome.notes, stopwatch,
                                                {{{"faces", 1}},
                                                 jobs::figures_json(outcome.surface),

@@ -8,6 +8,7 @@
 #include "host/io/subjects.hpp"
 #include "host/jobs/json.hpp"
 #include "host/jobs/plug_sizes.hpp"
+#include "host/jobs/reports.hpp"
 #include "host/jobs/skin_gaps.hpp"
 #include "host/jobs/surface_samples.hpp"
 #include "host/jobs/tables.hpp"
@@ -68,7 +69,8 @@ SizeOutcome size_into_folder(const FolderJob& job, const SizingOptions& options,
   Stopwatch stopwatch;
   validate(options);
   refuse_to_replace(job.subjects, job, names_of(files));
-  io::OutputFolder folder(job.output, {"size", jobs::with_scan_files(job, names_of(files))}, job.population);
+  io::OutputFolder folder(job.output, {"size", jobs::with_scan_files(job, jobs::with_report(names_of(files)))},
+                          job.population);
   const jobs::SizePlugs plugs(job, plug_settings, folder);
   Workload work = load(folder, stopwatch);
 
@@ -80,6 +82,8 @@ SizeOutcome size_into_folder(const FolderJob& job, const SizingOptions& options,
   stopwatch.lap("writing");
   const jobs::Json plug_figures = plugs.write(work, options.preparation, outcome);
   stopwatch.lap("plugs");
+  jobs::write_report(folder, work, outcome);
+  stopwatch.lap("report");
 
   outcome.summary = folder.commit(summary_json(
       work, outcome.notes, stopwatch,
@@ -160,7 +164,7 @@ AssignOutcome run_assign(const std::filesystem::path& saved, const FolderJob& re
     throw InputError(fmt::format("the system in {} was made at scan density, so it needs scans", saved.string()));
   }
   const SizingFiles files = jobs::sizing_tables({.density = density});
-  std::vector<std::string> names = jobs::with_scan_files(job, names_of(files));
+  std::vector<std::string> names = jobs::with_scan_files(job, jobs::with_report(names_of(files)));
   if (!options.library.empty()) names.emplace_back("library.csv");
   for (const auto& input : {job.subjects, options.library}) refuse_to_replace(input, job, names);
   io::OutputFolder folder(job.output, {"assign", names}, job.population);
@@ -187,6 +191,8 @@ AssignOutcome run_assign(const std::filesystem::path& saved, const FolderJob& re
   }
   for (const auto& [name, write] : files) write(work, outcome.sizing, folder.create(name));
   stopwatch.lap("writing");
+  jobs::write_report(folder, work, outcome);
+  stopwatch.lap("report");
 
   outcome.summary =
       folder.commit(summary_json(work, outcome.notes, stopwatch,

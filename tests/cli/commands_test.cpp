@@ -59,8 +59,8 @@ TEST_F(Commands, SizeWritesTheDocumentedFiles) {
   EXPECT_THAT(finished.err, HasSubstr("simulated"));
   EXPECT_THAT(contents_of(scratch / "out"),
               ElementsAre(Key("assignments.csv"), Key("custom.csv"), Key("eigenvalues.npy"), Key("forms.csv"),
-                          Key("groups.csv"), Key("plugs"), Key("prototypes.csv"), Key("rejected.csv"), Key("sizes.csv"),
-                          Key("sizing.json"), Key("summary.json")));
+                          Key("groups.csv"), Key("plugs"), Key("prototypes.csv"), Key("rejected.csv"),
+                          Key("report.html"), Key("sizes.csv"), Key("sizing.json"), Key("summary.json")));
   EXPECT_THAT(text("out/assignments.csv"),
               StartsWith("face,size,membership,mismatch_mm,max_gap_mm,fits,membership_1,membership_2,membership_3,"
                          "indeterminate,outlier,repairs,custom,second_size,second_mismatch_mm,bridge_off_face_mm,"));

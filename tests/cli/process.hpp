@@ -26,10 +26,11 @@ struct Setting {
   int signal = 0;         ///< Sent once stderr shows anything
 };
 
-/// Runs it in the given folder.
-inline Finished run_facewright(const std::filesystem::path& folder, std::vector<std::string> words,
-                               Setting setting = {}) {
-  words.insert(words.begin(), FACEWRIGHT_COMMAND);
+/// The status of a program that is not there.
+inline constexpr int no_such_program = 127;
+
+/// Runs the program that the first word names, in the given folder.
+inline Finished run_program(const std::filesystem::path& folder, std::vector<std::string> words, Setting setting = {}) {
   std::vector<char*> arguments(words.size() + 1);
   for (std::size_t i = 0; i < words.size(); ++i) arguments[i] = words[i].data();
   const ScratchFolder streams;
@@ -48,8 +49,8 @@ inline Finished run_facewright(const std::filesystem::path& folder, std::vector<
   if (child == 0) {
     dup2(creat(out.c_str(), 0600), STDOUT_FILENO);
     dup2(writer, STDERR_FILENO);
-    if (chdir(folder.c_str()) == 0) execv(arguments[0], arguments.data());
-    _exit(127);
+    if (chdir(folder.c_str()) == 0) execvp(arguments[0], arguments.data());
+    _exit(no_such_program);
   }
   close(writer);
 
@@ -65,6 +66,12 @@ inline Finished run_facewright(const std::filesystem::path& folder, std::vector<
   finished.status = WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status);
   finished.out = text_of(out);
   return finished;
+}
+
+inline Finished run_facewright(const std::filesystem::path& folder, std::vector<std::string> words,
+                               Setting setting = {}) {
+  words.insert(words.begin(), FACEWRIGHT_COMMAND);
+  return run_program(folder, std::move(words), setting);
 }
 
 }  // namespace facewright::test
