@@ -40,7 +40,7 @@ class Browser : public testing::Test {
     const Executor executor({.device = Device::cpu});
     write_population(executor, crew, scratch / "crew.csv");
     write_population(executor, one, scratch / "one.csv");
-    make("size crew.csv -o sizes --sizes 1..4 --tolerance 0.5 --subjects subjects.csv --restarts 8");
+    make("size crew.csv -o sizes --sizes 1..4 --tolerance 0.5 --subjects subjects.csv --restarts 8 --no-plugs");
   }
 
   void make(const std::string& line) const {
@@ -97,6 +97,8 @@ TEST_F(Browser, FindsNoRequestAndNoFaultInAnyPage) {
   make("assign sizes crew.csv --subjects subjects.csv --fit-test passed -o all");
   make("size crew.csv --sizes 1 --components 1 --features form -o single");
   EXPECT_THAT(report_in("all"), AllOf(HasSubstr(">=1+1</td>"), HasSubstr("26 of 40")));
+  EXPECT_THAT(report_in("inspect"), HasSubstr("<h1>Face &#60;script&#62;"));
+  EXPECT_THAT(report_in("single"), HasSubstr("plugs/size-N.stl"));
   EXPECT_THAT(report_in("one"), HasSubstr(">Library plugs</h2>"));
 
   std::string frames;

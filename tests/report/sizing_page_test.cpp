@@ -92,10 +92,27 @@ TEST_F(SizingPage, WeighsEachSizesFit) {
   EXPECT_THAT(sizing_page({.sizing = sizing, .population = population, .weights = weights}), HasSubstr("<td>33.00<"));
 }
 
+TEST_F(SizingPage, SumsUpTheSkinGapsThatCouldBeMeasured) {
+  sizing.skin_gaps.assign(60, {NAN, NAN, NAN});
+  std::ranges::copy(std::array<SkinGap, 3>{{{1, 2, -3}, {2, 3, -4}, {9, 9, -9}}}, sizing.skin_gaps.begin());
+  EXPECT_THAT(page(), AllOf(HasSubstr("RMS gap <small>median 2.00 mm"), HasSubstr("median −4.00 mm"),
+                            HasSubstr("measured on 3 scans")));
+}
+
+TEST_F(SizingPage, SaysWhetherTheTargetWasMet) {
+  for (const auto& [tolerance, verdict] : {std::pair(9.0, "Target met"), {0.5, "Target missed"}}) {
+    sizing = size_population(
+        executor, population,
+        test::quick({.features = {FeatureSet::form}, .tolerance = tolerance, .sweep = {{1, 2}}, .accommodate = 90}));
+    EXPECT_THAT(page(), AllOf(HasSubstr(verdict), HasSubstr(describe_accommodation(sizing))));
+  }
+}
+
 TEST_F(SizingPage, StaysUnderFiveMegabytesWhenAllIsLarge) {
-  inflate(max_clusters, 100'000);
+  inflate(max_clusters, 1'000'000);
   const std::string text = sizing_page({sizing, population, {.notes = sizing.notes}});
   EXPECT_THAT(text, HasSubstr("25 of 1,000 are shown; all are in <code>rejected.csv"));
+  RecordProperty("bytes", std::to_string(text.size()));
   EXPECT_LT(text.size(), 5'000'000);
 }
 
