@@ -1,12 +1,17 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(facewright VERSION 0.1.0 DESCRIPTION "Oxygen-mask sizes from 3D faces" LANGUAGES CXX)
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "Facewright needs GCC 16 or later; ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}")
+endif()
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
@@ -15,6 +20,7 @@ option(FACEWRIGHT_CUDA "Build the GPU path (needs the CUDA toolkit)" ${FACEWRIGH
 option(FACEWRIGHT_TESTS "Build the tests" OFF)
 option(FACEWRIGHT_BENCH "Build the benchmarks" OFF)
 option(FACEWRIGHT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(FACEWRIGHT_UNITY "Compile each folder as one unit: quicker from scratch, slower after a small edit" ON)
 option(FACEWRIGHT_WERROR "Make warnings, and register spills on the GPU, errors" OFF)
 
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
@@ -35,6 +41,7 @@ file(GLOB sources CONFIGURE_DEPENDS kernels/core/*.cpp kernels/cpu/*.cpp kernels
 list(FILTER sources EXCLUDE REGEX "/host/cli/[^/]*$")
 add_library(facewright STATIC ${sources})
 target_include_directories(facewright PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_compile_features(facewright PUBLIC cxx_std_23)
 target_compile_definitions(facewright PRIVATE FACEWRIGHT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(facewright PRIVATE facewright-internal TBB::tbb nlohmann_json::nlohmann_json FastFloat::fast_float
                                          pugixml::pugixml nanoflann::nanoflann ${FACEWRIGHT_STB})

@@ -23,10 +23,8 @@ add_custom_target(facewright-compare)
 add_dependencies(facewright-compare facewright-bridge facewright-cli)
 
 if(FACEWRIGHT_CUDA)
-  enable_language(CUDA)
-  find_package(CUDAToolkit REQUIRED)
   add_library(facewright-cuda-peers MODULE native/cuda_peers.cpp native/cuda_kernels.cu)
-  set_target_properties(facewright-cuda-peers PROPERTIES CUDA_STANDARD 17 CUDA_ARCHITECTURES "80;90")
+  set_target_properties(facewright-cuda-peers PROPERTIES CUDA_ARCHITECTURES "80;90")
   target_link_libraries(facewright-cuda-peers PRIVATE facewright-internal nlohmann_json::nlohmann_json
                                                       CUDA::cudart_static CUDA::cublas CUDA::cusolver)
   target_link_options(facewright-cuda-peers PRIVATE LINKER:--exclude-libs,ALL)

@@ -11,15 +11,15 @@ if(NOT CMAKE_CUDA_COMPILER AND FACEWRIGHT_NVCC)
   set(CMAKE_CUDA_COMPILER ${FACEWRIGHT_NVCC})
 endif()
 set(CMAKE_CUDA_ARCHITECTURES OFF CACHE STRING "OFF means machine code for Hopper, and PTX for every other GPU")
-enable_language(CUDA)
-find_package(CUDAToolkit 13 REQUIRED)
 
-# CMake 3.25.1 does not know that nvcc has C++20.
-if(NOT cuda_std_20 IN_LIST CMAKE_CUDA_COMPILE_FEATURES)
-  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
-  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
-  list(APPEND CMAKE_CUDA_COMPILE_FEATURES cuda_std_20)
+# nvcc 13 stops at GCC 15 and C++20, so .cu files get an older compiler. All is linked with the newer one's library.
+if(NOT DEFINED ENV{CUDAHOSTCXX})
+  find_program(CMAKE_CUDA_HOST_COMPILER NAMES g++-15 g++-14 g++-13 g++-12 REQUIRED)
 endif()
+set(CMAKE_CUDA_STANDARD 20)
+enable_language(CUDA)
+list(FILTER CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES EXCLUDE REGEX /gcc/)
+find_package(CUDAToolkit 13 REQUIRED)
 
 set(options -lineinfo)
 if(NOT CMAKE_CUDA_ARCHITECTURES)
@@ -31,7 +31,6 @@ endif()
 
 add_library(facewright-nvidia OBJECT ${gpu_schedules} kernels/cuda/runtime/algorithms.cu
                                      kernels/cuda/runtime/cuda_driver.cpp kernels/cuda/runtime/libraries.cpp)
-set_target_properties(facewright-nvidia PROPERTIES CUDA_STANDARD 20)
 target_compile_options(facewright-nvidia PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${options}>")
 target_compile_definitions(facewright-nvidia PRIVATE FW_TARGET=nvidia
                                                      FACEWRIGHT_CUDA_LIBRARIES="${CUDAToolkit_LIBRARY_DIR}")

@@ -1,7 +1,7 @@
 # Most of the time spent on a small file goes on its headers. In a unity build, each folder of a target is one unit.
 function(facewright_group_by_folder)
   foreach(target IN LISTS ARGN)
-    set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ${FACEWRIGHT_UNITY} UNITY_BUILD_MODE GROUP)
     get_target_property(sources ${target} SOURCES)
     list(FILTER sources INCLUDE REGEX "\\.cpp$")
     foreach(source IN LISTS sources)

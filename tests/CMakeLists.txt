@@ -1,7 +1,7 @@
 find_package(GTest REQUIRED)
 
 set(Boost_USE_STATIC_LIBS ON)
-find_package(Boost REQUIRED COMPONENTS context)
+find_package(Boost CONFIG REQUIRED COMPONENTS context)
 
 # The GPU's kernels once more, compiled as C++ to run on fibers.
 set(emulated_sources ${gpu_schedules} emulator/planted_faults.cu)
@@ -20,18 +20,16 @@ target_compile_definitions(facewright-test-support PUBLIC FACEWRIGHT_SOURCE_DIR=
 target_compile_options(facewright-test-support PRIVATE -O1)
 target_link_libraries(facewright-test-support PUBLIC facewright-internal Boost::context GTest::gmock)
 
-# Optimising the tests themselves would take far longer than running them. Unoptimised, GCC 12 finds fault with its
-# own std::stop_source.
+# Optimising the tests themselves would take far longer than running them.
 file(GLOB test_sources CONFIGURE_DEPENDS */*_test.cpp)
 add_executable(facewright-tests ${test_sources})
 set_target_properties(facewright-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_compile_definitions(facewright-tests PRIVATE FACEWRIGHT_COMMAND="$<TARGET_FILE:facewright-cli>")
-target_compile_options(facewright-tests PRIVATE -Og -Wno-maybe-uninitialized)
+target_compile_options(facewright-tests PRIVATE -Og)
 target_link_libraries(facewright-tests PRIVATE facewright facewright-emulated facewright-test-support
                                                nlohmann_json::nlohmann_json GTest::gtest_main)
 add_dependencies(facewright-tests facewright-cli)
 
-set_target_properties(facewright-test-support facewright-tests PROPERTIES UNITY_BUILD ON)
 facewright_group_by_folder(facewright-emulated facewright-test-support facewright-tests)
 
 include(GoogleTest)

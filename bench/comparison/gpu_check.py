@@ -45,9 +45,9 @@ def _steps(tests: str, scratch: str) -> dict[str, Step]:
 
 
 def _find_libraries() -> None:
-    """cuBLAS and cuSOLVER may be Python's or the toolkit's. Python's go first, since PyTorch must have its own."""
+    """Our C++ library must load before NumPy brings in an older one, and PyTorch must have its own cuBLAS."""
     wheels = Path(sysconfig.get_path("purelib"), "nvidia/cu13/lib")
-    search_path = [str(wheels), os.environ.get("LD_LIBRARY_PATH"), str(TOOLKIT / "lib64")]
+    search_path = [str(HOME), str(wheels), os.environ.get("LD_LIBRARY_PATH"), str(TOOLKIT / "lib64")]
     os.environ["LD_LIBRARY_PATH"] = os.pathsep.join(filter(None, search_path))
 
 

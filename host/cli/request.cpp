@@ -242,8 +242,7 @@ std::vector<CLI::Option*> add_plug_shape(CLI::App& app, PlugSettings& settings) 
 
 void add_size_plugs(CLI::App& app, Request& request) {
   const std::vector<CLI::Option*> shape = add_plug_shape(app, *request.plugs);
-  CLI::Option* none = app.add_flag_callback(
-      "--no-plugs", [&request] { request.plugs.reset(); }, "Write no plugs");
+  CLI::Option* none = app.add_flag_callback("--no-plugs", [&request] { request.plugs.reset(); }, "Write no plugs");
   for (CLI::Option* option : shape) none->excludes(option);
 }
 

@@ -17,7 +17,7 @@ constexpr double polished_tolerance = 1e-12;
 /// Moves each to its optimum, and returns the steps taken.
 Index converge(const Executor& executor, FuzzyData data, const FuzzySettings& settings, std::span<Optimum> optima) {
   Centres all;
-  for (const Optimum& optimum : optima) all.insert(all.end(), optimum.centres.begin(), optimum.centres.end());
+  for (const Optimum& optimum : optima) all.append_range(optimum.centres);
   auto centres = upload(executor, all);
   auto runs = upload(executor, std::vector<FuzzyRun>(optima.size()));
   run(executor, FuzzyTask{data, settings, static_cast<int>(optima.size()), centres.data(), runs.data()});

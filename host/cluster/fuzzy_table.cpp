@@ -39,7 +39,7 @@ std::vector<std::vector<double>> distinct_rows(const Array<double>& table, int d
 std::vector<Index> draw_evenly(const std::vector<std::vector<double>>& rows, int count, Random& random) {
   std::vector<Index> chosen;
   while (std::ssize(chosen) < count) {
-    if (const Index row = random.below(std::ssize(rows)); std::ranges::count(chosen, row) == 0) chosen.push_back(row);
+    if (const Index row = random.below(std::ssize(rows)); !std::ranges::contains(chosen, row)) chosen.push_back(row);
   }
   return chosen;
 }

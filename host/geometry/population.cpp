@@ -7,7 +7,7 @@ namespace facewright {
 void Population::add(std::string id, const SealArea& area) {
   const auto append = [this](const std::vector<Point>& part) {
     const PointRange range{std::ssize(points), std::ssize(part)};
-    points.insert(points.end(), part.begin(), part.end());
+    points.append_range(part);
     return range;
   };
   faces.push_back({.id = std::move(id), .seal = append(area.seal), .delineators = append(area.delineators)});

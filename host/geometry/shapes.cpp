@@ -16,7 +16,7 @@ std::vector<Point> to_points(std::span<const double> coordinates) {
 
 std::vector<Point> all_points(const SealArea& area) {
   std::vector<Point> points = area.seal;
-  points.insert(points.end(), area.delineators.begin(), area.delineators.end());
+  points.append_range(area.delineators);
   return points;
 }
 

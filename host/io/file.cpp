@@ -36,7 +36,7 @@ bool Descriptor::close() noexcept { return !is_open() || ::close(std::exchange(n
 // Without O_NONBLOCK, opening a pipe would wait for a writer before it could be refused.
 InputFile::InputFile(const std::filesystem::path& path)
     : name_(path.string()), descriptor_(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
-  struct stat status {};
+  struct stat status{};
   if (!descriptor_.is_open() || ::fstat(descriptor_.number(), &status) != 0) fail(last_error().message());
   if (!S_ISREG(status.st_mode)) fail("it is not an ordinary file");
   size_ = status.st_size;

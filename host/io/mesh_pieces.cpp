@@ -74,9 +74,8 @@ MeshFile join_pieces(const kernels::Workers& workers, const InputFile& file, std
       const std::int32_t shift = pieces[i].counts_back ? first_vertex[i] - MeshPiece::first_own_vertex : 0;
       const auto placed = [shift](std::int32_t corner) { return corner < 0 ? corner + shift : corner; };
       std::ranges::copy(part.vertices, mesh.vertices.begin() + first_vertex[i]);
-      std::ranges::transform(part.triangles, mesh.triangles.begin() + first_triangle[i], [&](Triangle t) {
-        return Triangle{placed(t.a), placed(t.b), placed(t.c)};
-      });
+      std::ranges::transform(part.triangles, mesh.triangles.begin() + first_triangle[i],
+                             [&](Triangle t) { return Triangle{placed(t.a), placed(t.b), placed(t.c)}; });
     });
   }
   try {

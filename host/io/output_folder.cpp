@@ -125,7 +125,7 @@ void OutputFolder::require_free(const std::string& name) const {
   const fs::path target = folder_ / name;
   if (!stays_inside(name)) refuse(target, "would not lie in an ordinary folder of the results");
   if (is_same_file(target, input_)) refuse(target, "is the input, and would be replaced");
-  if (is_present(target) && std::ranges::count(earlier_results_, name) == 0) {
+  if (is_present(target) && !std::ranges::contains(earlier_results_, name)) {
     refuse(target, "is not a result of an earlier run, and would be replaced");
   }
 }

@@ -24,7 +24,7 @@ Element ply_element(Words& words, std::span<const Element> earlier) {
   element.count = words.integer();
   if (element.count < 0) words.fail("the count is negative");
   if (element.name == "tristrips" && element.count > 0) words.fail("triangle strips are not read; save it with faces");
-  if (std::ranges::count(earlier, element.name, &Element::name) > 0) words.fail("the element is declared twice");
+  if (std::ranges::contains(earlier, element.name, &Element::name)) words.fail("the element is declared twice");
   if (element.name == "vertex") element.kind = Element::Kind::vertex;
   if (element.name == "face") element.kind = Element::Kind::face;
   return element;

@@ -45,7 +45,7 @@ bool PointColumns::vet(const Rows& row, const std::array<double, 3>& xyz, TraceB
     const std::size_t place = places_[axis];
     const double value = xyz[axis];
     if (std::isnan(value)) return refuse(table_.describe_bad_number(row, place));
-    if (std::ranges::count(named_codes_, value) > 0) {
+    if (std::ranges::contains(named_codes_, value)) {
       return refuse(fmt::format("{} is missing: it holds the code {}", table_.column(place), row[place]));
     }
     if (is_run_of_nines(value)) stretch.possible_codes.push_back({axis, value, row.line()});

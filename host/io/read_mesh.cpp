@@ -25,8 +25,8 @@ const MeshFormat* mesh_format_of(const std::filesystem::path& path) {
 /// Slicer writes it in a comment, or in an STL's title.
 Space declared_space(const InputFile& file) {
   const std::string head = file.text(512);
-  if (head.find("SPACE=RAS") != std::string::npos) return Space::ras;
-  return head.find("SPACE=LPS") != std::string::npos ? Space::lps : Space::undeclared;
+  if (head.contains("SPACE=RAS")) return Space::ras;
+  return head.contains("SPACE=LPS") ? Space::lps : Space::undeclared;
 }
 
 }  // namespace

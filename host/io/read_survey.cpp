@@ -129,8 +129,8 @@ std::optional<bool> verdict(std::string_view field) {
   constexpr std::array<std::string_view, 6> failures = {"fail", "failed", "no", "n", "false", "0"};
   const std::optional<double> number = io::parse_number(field, '.');
   const std::string word = number ? fmt::format("{}", *number) : io::lower_case(field);
-  if (std::ranges::count(passes, word) > 0) return true;
-  return std::ranges::count(failures, word) > 0 ? std::optional(false) : std::nullopt;
+  if (std::ranges::contains(passes, word)) return true;
+  return std::ranges::contains(failures, word) ? std::optional(false) : std::nullopt;
 }
 
 std::vector<std::optional<bool>> read_fit_tests(const SurveyReader& reader, const SurveyColumns& columns) {
@@ -151,7 +151,7 @@ std::vector<Grouping> read_groupings(const SurveyReader& reader, const Subjects&
                                                   io::column_name(columns.fit_test)};
   std::vector<Grouping> groupings;
   for (const std::string& name : requested ? columns.by : subjects.columns) {
-    if (!requested && std::ranges::count(passed_over, name) > 0) continue;
+    if (!requested && std::ranges::contains(passed_over, name)) continue;
     const std::size_t column = reader.column(name);
     std::optional<Grouping> grouping =
         io::group_by(reader.fields(column), subjects.decimal_mark, requested ? max_requested_groups : max_text_groups);

@@ -68,7 +68,7 @@ std::set<std::string> exclusions(const Subjects& subjects) {
   std::set<std::string> excluded;
   for (Index row = 0; column && row < std::ssize(subjects.faces); ++row) {
     const std::string& field = subjects.field(row, *column);
-    if (parse_number(field, subjects.decimal_mark) != 0 && std::ranges::count(words_for_no, lower_case(field)) == 0)
+    if (parse_number(field, subjects.decimal_mark) != 0 && !std::ranges::contains(words_for_no, lower_case(field)))
       excluded.insert(subjects.faces[row]);
   }
   return excluded;

@@ -77,7 +77,7 @@ char find_decimal_mark(const InputFile& file, const TableLayout& layout, std::sp
 /// Throws if the file's trouble is plainer than a missing header.
 void check_is_text(const InputFile& file, const Rows& head) {
   if (file.size() == 0) throw InputError(fmt::format("{} is empty", file.name()));
-  if (file.text(256).find('\0') != std::string::npos) {
+  if (file.text(256).contains('\0')) {
     throw InputError(fmt::format("{} is not UTF-8 text; save it as \"CSV UTF-8\"", file.name()));
   }
   if (head.met_long_row()) refuse_long_row(file, head.line());

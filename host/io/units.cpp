@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include "facewright/preparation.hpp"
 
@@ -21,7 +22,7 @@ constexpr std::array<Unit, 4> all_units = {{{"mm", 1}, {"cm", 10}, {"m", 1000}, 
 constexpr double least_breadth = 30;
 constexpr double usual_breadth = 105;
 
-const Unit& unit(Units units) { return all_units.at(static_cast<std::size_t>(units)); }
+const Unit& unit(Units units) { return all_units.at(std::to_underlying(units)); }
 
 /// From a few points spread along the trace. Medians are swayed by no stylus slip, and by no second lap.
 double breadth(std::span<const Point> seal) {

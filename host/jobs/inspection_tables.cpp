@@ -6,7 +6,7 @@
 namespace facewright::jobs {
 namespace {
 
-template <SealArea Inspection::*Step>
+template <SealArea Inspection::* Step>
 void write_step(const Workload& work, const InspectOutcome& outcome, io::OutputFile file) {
   Population one;
   one.add(outcome.inspection.face, outcome.inspection.*Step);

@@ -1,6 +1,7 @@
 #include "host/jobs/json.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "host/io/output_folder.hpp"
 
@@ -145,7 +146,7 @@ Json source_json(const SynthesisOptions& options) {
 }
 
 Json figures_json(const Sizing& sizing) {
-  const auto count = [&](bool SizedFace::*flag) { return std::ranges::count(sizing.faces, true, flag); };
+  const auto count = [&](bool SizedFace::* flag) { return std::ranges::count(sizing.faces, true, flag); };
   constexpr std::array bases = {"a convention, not a standard or a leak test", "set by the user",
                                 "estimated from fit tests"};
   const GroupFit& everyone = sizing.everyone;
@@ -159,7 +160,7 @@ Json figures_json(const Sizing& sizing) {
   figures.update({{"fit_interval_percent", interval_json(everyone.fitted)},
                   {"held_out", everyone.held_out ? fit_json(*everyone.held_out) : Json(nullptr)},
                   {"tolerance_mm", sizing.limits.tolerance},
-                  {"tolerance_basis", bases.at(static_cast<std::size_t>(sizing.limits.basis))},
+                  {"tolerance_basis", bases.at(std::to_underlying(sizing.limits.basis))},
                   {"max_gap_limit_mm", value_or_null(sizing.limits.max_gap)},
                   {"ranges", ranges_json(sizing.ranges)},
                   {"sizes", sizes_json(sizing)}});

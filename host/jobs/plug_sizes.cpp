@@ -127,7 +127,7 @@ Json SizePlugs::write(const Workload& work, const PreparationOptions& preparatio
     write_plug(plugs[k], std::move(stl), folder_.add(size_plug_name(k + 1, ".dxf")));
   }
 
-  std::ranges::copy(notes_on_missing_plugs(outcome.plugs), std::back_inserter(outcome.notes));
+  outcome.notes.append_range(notes_on_missing_plugs(outcome.plugs));
   return {{"plugs", size_plugs_json(outcome.plugs)}, {"options", plug_options_json(*settings_)}};
 }
 

@@ -2,13 +2,14 @@
 
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include "host/io/csv_writer.hpp"
 
 namespace facewright {
 
 std::string_view name(ScanFate fate) {
-  return std::array{"drawn", "excluded", "set aside"}.at(static_cast<std::size_t>(fate));
+  return std::array{"drawn", "excluded", "set aside"}.at(std::to_underlying(fate));
 }
 
 SealFiles jobs::seal_files(const std::filesystem::path& lines) {

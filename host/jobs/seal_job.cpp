@@ -16,8 +16,8 @@ void refuse_to_replace_input(const std::filesystem::path& result, const FolderJo
   if (!std::filesystem::exists(result, error)) return;
   std::vector<std::filesystem::path> inputs = {folder.subjects, job.sealing.template_line, job.sealing.template_scan};
   for (const io::ScanFiles& scan : folder.scans) {
-    inputs.insert(inputs.end(), scan.meshes.begin(), scan.meshes.end());
-    inputs.insert(inputs.end(), scan.landmarks.begin(), scan.landmarks.end());
+    inputs.append_range(scan.meshes);
+    inputs.append_range(scan.landmarks);
   }
   for (const std::filesystem::path& input : inputs) {
     if (std::filesystem::equivalent(input, result, error)) {

@@ -58,7 +58,7 @@ std::vector<std::string> complete(Sizing& sizing, const FolderJob& job, const Wo
     stopwatch.lap("skin gaps");
   }
   std::vector<std::string> notes = notes_on(work);
-  std::ranges::copy(sizing.notes, std::back_inserter(notes));
+  notes.append_range(sizing.notes);
   return notes;
 }
 

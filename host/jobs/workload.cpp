@@ -105,7 +105,7 @@ bool is_simulated(const Population& population) {
 
 std::vector<std::string> notes_on(const Workload& workload) {
   std::vector<std::string> notes = workload.scan_notes;
-  std::ranges::copy(workload.survey.notes, std::back_inserter(notes));
+  notes.append_range(workload.survey.notes);
   if (is_simulated(workload.population)) notes.emplace_back("these faces are simulated; they are not survey data");
   if (const std::string& reason = workload.executor.fallback_reason(); !reason.empty()) {
     notes.push_back("the CPU was used, because the GPU does not work: " + reason);

@@ -80,7 +80,7 @@ Array<int> CorrelationEnvelope::factor(std::span<const double> shifts) {
                  kernels::InverseFactorTask{source.row_range(0, tile), inverse, placed_shifts.data(), failed.data()});
     multiply(executor_, target.row_range(tile, target.rows), source.row_range(tile, source.rows), inverse.transpose());
     update_later_panels(panel);
-    if ((panel + 1) % panels_between_looks == 0 && std::ranges::count(download(executor_, failed), 0) == 0) break;
+    if ((panel + 1) % panels_between_looks == 0 && !std::ranges::contains(download(executor_, failed), 0)) break;
   }
   return download(executor_, failed);
 }

@@ -18,7 +18,7 @@ struct GridAxis {
   Index lags() const { return static_cast<Index>(std::min(std::ceil(1 / step), static_cast<double>(lines))); }
 };
 
-std::optional<GridAxis> find_grid_axis(std::span<const Point> points, double Point::*coordinate, double range) {
+std::optional<GridAxis> find_grid_axis(std::span<const Point> points, double Point::* coordinate, double range) {
   // Of a step: coordinates may have been rounded.
   constexpr double leeway = 0.02;
   std::vector<double> values(points.size());

@@ -80,7 +80,7 @@ class ModeBatch {
     std::vector<Eigenpairs> found;
     for (const Index passes : patience) {
       if (found.empty() || shifts != safe_shifts) factor_at_or_below(shifts, safe_shifts);
-      if (std::ranges::count(modes_, Status::ok, &Modes::status) == 0) return;
+      if (!std::ranges::contains(modes_, Status::ok, &Modes::status)) return;
       safe_shifts = shifts;
       found = iterate_on_inverse(guesses, passes);
       if (std::ranges::all_of(found, &Eigenpairs::converged)) break;
@@ -129,7 +129,7 @@ class ModeBatch {
 
   /// to_correlation(value) is the eigenvalue of ZᵀRZ.
   template <class Convert>
-  void keep(Index item, const Eigenpairs& pairs, ModeSeries Modes::*end, Convert to_correlation) {
+  void keep(Index item, const Eigenpairs& pairs, ModeSeries Modes::* end, Convert to_correlation) {
     Modes& modes = modes_[item];
     if (modes.status == Status::ok && !pairs.converged) modes.status = Status::not_converged;
     ModeSeries& series = modes.*end;

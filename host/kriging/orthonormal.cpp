@@ -69,7 +69,7 @@ MatrixBatch Orthonormaliser::operator()(const ConstMatrices& basis, const ConstM
     const MatrixBatch normalisers(executor_, products, width, width);
     latest = product_of(executor_, round == 1 ? vectors : latest.view(), normalisers.view());
     if (settled) return latest;
-    if (std::ranges::count(lost, true) > 0) latest = redraw(latest, lost);
+    if (std::ranges::contains(lost, true)) latest = redraw(latest, lost);
     if (basis.columns > 0) project_out(executor_, basis, latest.view());
     products = gram(latest.view());
   }

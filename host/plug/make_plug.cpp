@@ -71,11 +71,8 @@ void require_sound(const PlugFigures& figures, bool is_solid) {
   }
 }
 
-/// As an STL file holds it. Without `volatile`, GCC 12's vectoriser leaves some points unrounded.
-double in_single_precision(double value) {
-  const volatile auto single = static_cast<float>(value);
-  return single;
-}
+/// As an STL file holds it.
+double in_single_precision(double value) { return static_cast<float>(value); }
 
 }  // namespace
 }  // namespace plug
@@ -96,7 +93,7 @@ Plug make_plug(const Executor& executor, const SealArea& area, const Mesh& skin,
   std::vector<Ring> rings(cavity.rings.begin(), cavity.rings.end() - 1);
   const std::size_t inner = rings.size(), outer = inner + band.rings.size() - 1;
   for (const auto& part : {band.rings, shell.rings, socket_rings(meridians, socket, shell.top())}) {
-    rings.insert(rings.end(), part.begin(), part.end());
+    rings.append_range(part);
   }
   for (Ring& ring : rings) {
     for (Point& point : ring) {

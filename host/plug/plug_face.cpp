@@ -11,7 +11,7 @@ namespace {
 /// Points that correspond from face to face.
 std::vector<Point> anchors_of(const SealArea& area, int line_points) {
   std::vector<Point> anchors = resampled(area.seal, line_points);
-  anchors.insert(anchors.end(), area.delineators.begin(), area.delineators.end());
+  anchors.append_range(area.delineators);
   return anchors;
 }
 

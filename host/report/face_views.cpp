@@ -5,7 +5,7 @@
 namespace facewright::report {
 namespace {
 
-std::vector<Xy> projected(std::span<const Point> points, double Point::*across) {
+std::vector<Xy> projected(std::span<const Point> points, double Point::* across) {
   std::vector<Xy> seen(points.size());
   std::ranges::transform(points, seen.begin(), [&](const Point& point) { return Xy{point.*across, point.x}; });
   return seen;

@@ -96,9 +96,7 @@ Html feature_scatter(const Sizing& sizing) {
       [&](const SampledFace& face) {
         return Xy{face.features[0], is_alone ? sizing.faces[face.row].size + 1 : face.features[1]};
       },
-      [&](int k) {
-        return Xy{centres(k, 0), is_alone ? k + 1 : centres(k, 1)};
-      });
+      [&](int k) { return Xy{centres(k, 0), is_alone ? k + 1 : centres(k, 1)}; });
 }
 
 Html extent_scatter(const Sizing& sizing) {
@@ -108,9 +106,7 @@ Html extent_scatter(const Sizing& sizing) {
         const Measures& measures = sizing.faces[face.row].measures;
         return Xy{measures.width, measures.length};
       },
-      [&](int k) {
-        return Xy{sizing.sizes[k].width, sizing.sizes[k].length};
-      });
+      [&](int k) { return Xy{sizing.sizes[k].width, sizing.sizes[k].length}; });
 }
 
 void add_scatter(Page& page, const Sizing& sizing) {

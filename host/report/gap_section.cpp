@@ -27,7 +27,7 @@ void shade_regions(Plot& plot) {
   }
 }
 
-Html offset_plot(std::span<const SampledFace> sample, double Offset::*part, std::string title) {
+Html offset_plot(std::span<const SampledFace> sample, double Offset::* part, std::string title) {
   Plot plot(title, {830, 140},
             {"Way round the seal from the bridge, down the person's left and up their right (%)", {0, 100}},
             {title, {-1, 1}});
@@ -62,23 +62,23 @@ Html offset_plot(std::span<const SampledFace> sample, double Offset::*part, std:
 void add_offset_figure(Page& page, const Sizing& sizing) {
   using enum LegendEntry::Kind;
   const bool has_bands = sizing.sample.size() >= least_faces_for_bands;
-  page.figure(
-      {panel(html("Off the face <small>above zero it stands off; below, it presses in</small>"),
-             offset_plot(sizing.sample, &Offset::off_face, "Off the face (mm)")),
-       panel(html("Outward <small>above zero the mask is larger; below, smaller</small>"),
-             offset_plot(sizing.sample, &Offset::outward, "Outward (mm)"))},
-      html("From each person's seal line to that of their size, for {}{}.{}",
-           counted(std::ssize(sizing.sample), "face"),
-           sizing.sample.size() < sizing.faces.size() ? ", taken evenly from all" : "",
-           has_bands ? " Where the bands are widest, the seal needs the most give." : ""),
-      has_bands ? legend({{"Median", gap_pen},
-                          {"Middle half of faces", {gap_pen.colour, 0, outer_band_opacity + inner_band_opacity}, patch},
-                          {"Nine in ten", {gap_pen.colour, 0, outer_band_opacity}, patch}})
-                : Html());
+  const Html key =
+      legend({{"Median", gap_pen},
+              {"Middle half of faces", {gap_pen.colour, 0, outer_band_opacity + inner_band_opacity}, patch},
+              {"Nine in ten", {gap_pen.colour, 0, outer_band_opacity}, patch}});
+  page.figure({panel(html("Off the face <small>above zero it stands off; below, it presses in</small>"),
+                     offset_plot(sizing.sample, &Offset::off_face, "Off the face (mm)")),
+               panel(html("Outward <small>above zero the mask is larger; below, smaller</small>"),
+                     offset_plot(sizing.sample, &Offset::outward, "Outward (mm)"))},
+              html("From each person's seal line to that of their size, for {}{}.{}",
+                   counted(std::ssize(sizing.sample), "face"),
+                   sizing.sample.size() < sizing.faces.size() ? ", taken evenly from all" : "",
+                   has_bands ? " Where the bands are widest, the seal needs the most give." : ""),
+              has_bands ? key : Html());
 }
 
 /// The weighted mean and standard deviation of each region's offset.
-std::vector<Html> region_row(const SizingReport& report, const char* heading, double Offset::*part) {
+std::vector<Html> region_row(const SizingReport& report, const char* heading, double Offset::* part) {
   std::array<double, region_count> sums{}, squares{};
   double total = 0;
   for (const SizedFace& face : report.sizing.faces) {

@@ -26,7 +26,7 @@ void add_series(Plot& plot, Steps steps, const Pen& pen, const std::function<dou
 }
 
 void add_fit_figure(Page& page, const Sizing& sizing) {
-  const auto fit_plot = [&](Axis axis, double FitFigures::*figure) {
+  const auto fit_plot = [&](Axis axis, double FitFigures::* figure) {
     Plot plot = plot_over_sizes(sizing, {380, 190}, std::move(axis));
     add_series(plot, sizing.sweep, training_pen, [&](const SweepStep& step) { return step.fit.*figure; });
     add_series(plot, sizing.sweep, held_out_pen,
@@ -47,7 +47,7 @@ void add_fit_figure(Page& page, const Sizing& sizing) {
 }
 
 void add_validity_figure(Page& page, const Sizing& sizing) {
-  const auto index_plot = [&](Axis axis, double SweepStep::*index) {
+  const auto index_plot = [&](Axis axis, double SweepStep::* index) {
     Plot plot = plot_over_sizes(sizing, {235, 140}, std::move(axis));
     add_series(plot, sizing.sweep, training_pen, [&](const SweepStep& step) { return step.*index; });
     return plot;

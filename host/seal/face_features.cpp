@@ -160,7 +160,7 @@ Point or_landmark(const Skin& skin, Point found, Point landmark, std::string_vie
 }
 
 void find_profile(const Skin& skin, const Features& given, Features& features) {
-  const auto settle = [&](Point Features::*feature, Point found, std::string_view name) {
+  const auto settle = [&](Point Features::* feature, Point found, std::string_view name) {
     features.*feature = or_landmark(skin, found, {(given.*feature).x, 0, (given.*feature).z}, name);
   };
   settle(&Features::sellion, find_sellion(skin, features.sellion), "the bridge of the nose");

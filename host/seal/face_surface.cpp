@@ -42,7 +42,7 @@ void require_face_layout(FaceLandmarks marks, const FaceFrame& frame) {
     throw InputError(describe_impossible_height(height));
   }
   for (Point& mark : marks) mark = frame.to_face(mark);
-  const auto require_beyond = [&](Name first, Name second, double Point::*axis, const char* relation) {
+  const auto require_beyond = [&](Name first, Name second, double Point::* axis, const char* relation) {
     if (marks[first].*axis - marks[second].*axis > 0.05 * height) return;
     throw InputError(fmt::format("{} is not {} {}; are the landmarks mislabelled, or out of order?", label(first),
                                  relation, label(second)));

@@ -71,7 +71,7 @@ std::vector<Point> waypoints(const MappedFace& face, SealLine line) {
                          "the chin");
   const auto left = waypoints_of_side(face, bottom, -1), right = waypoints_of_side(face, bottom, 1);
   std::vector<Point> points = {features.sellion};
-  points.insert(points.end(), left.begin(), left.end());
+  points.append_range(left);
   points.push_back(bottom);
   points.insert(points.end(), right.rbegin(), right.rend());
   return points;

@@ -30,49 +30,21 @@ double near(const Vector3d& point, double x, double reach) {
 /// How far one standard deviation of each trait moves a point. The first three give lengths and widths about the
 /// 6% and 5% by which adults differ; the rest are chosen to look right.
 constexpr std::array<Vector3d (*)(const Vector3d&), 15> traits = {
-    [](const Vector3d& p) -> Vector3d { return 0.04 * p; },  // Size
-    [](const Vector3d& p) -> Vector3d {
-      return {0.045 * p.x(), 0, 0};
-    },  // Length
-    [](const Vector3d& p) -> Vector3d {
-      return {0, 0.03 * p.y(), 0};
-    },  // Width
-    [](const Vector3d& p) -> Vector3d {
-      return {0, 0, 3.0 * near(p, 30, 16)};
-    },  // Nose's projection
-    [](const Vector3d& p) -> Vector3d {
-      return {0, 0.09 * p.y() * near(p, 38, 32), 0};
-    },  // Nose's width
-    [](const Vector3d& p) -> Vector3d {
-      return {2.0 * near(p, 15, 35), 0, 0};
-    },  // Nose's length
-    [](const Vector3d& p) -> Vector3d {
-      return {0, 0, 1.8 * near(p, 60, 16)};
-    },  // Bridge's height
-    [](const Vector3d& p) -> Vector3d {
-      return {0, 0, 2.2 * near(p, -10, 26)};
-    },  // Lips' projection
-    [](const Vector3d& p) -> Vector3d {
-      return {0, 0, 3.0 * near(p, -58, 28)};
-    },  // Chin's projection
-    [](const Vector3d& p) -> Vector3d {
-      return {0, 0.11 * p.y() * near(p, -55, 55), 0};
-    },  // Jaw's width
-    [](const Vector3d& p) -> Vector3d {
-      return {0, 0, 8e-4 * p.y() * p.y()};
-    },  // Cheeks' fullness
-    [](const Vector3d& p) -> Vector3d {
-      return {8e-4 * p.y() * p.y(), 0, 0};
-    },  // Cheeks' height
-    [](const Vector3d& p) -> Vector3d {
-      return {0.012 * p.y(), 0, 0};
-    },  // One cheek higher
-    [](const Vector3d& p) -> Vector3d {
-      return {0, 2e-4 * p.x() * p.x(), 0};
-    },  // A bent midline
-    [](const Vector3d& p) -> Vector3d {
-      return {0, 0, 3e-4 * p.x() * p.y()};
-    },  // A twist
+    [](const Vector3d& p) -> Vector3d { return 0.04 * p; },                                 // Size
+    [](const Vector3d& p) -> Vector3d { return {0.045 * p.x(), 0, 0}; },                    // Length
+    [](const Vector3d& p) -> Vector3d { return {0, 0.03 * p.y(), 0}; },                     // Width
+    [](const Vector3d& p) -> Vector3d { return {0, 0, 3.0 * near(p, 30, 16)}; },            // Nose's projection
+    [](const Vector3d& p) -> Vector3d { return {0, 0.09 * p.y() * near(p, 38, 32), 0}; },   // Nose's width
+    [](const Vector3d& p) -> Vector3d { return {2.0 * near(p, 15, 35), 0, 0}; },            // Nose's length
+    [](const Vector3d& p) -> Vector3d { return {0, 0, 1.8 * near(p, 60, 16)}; },            // Bridge's height
+    [](const Vector3d& p) -> Vector3d { return {0, 0, 2.2 * near(p, -10, 26)}; },           // Lips' projection
+    [](const Vector3d& p) -> Vector3d { return {0, 0, 3.0 * near(p, -58, 28)}; },           // Chin's projection
+    [](const Vector3d& p) -> Vector3d { return {0, 0.11 * p.y() * near(p, -55, 55), 0}; },  // Jaw's width
+    [](const Vector3d& p) -> Vector3d { return {0, 0, 8e-4 * p.y() * p.y()}; },             // Cheeks' fullness
+    [](const Vector3d& p) -> Vector3d { return {8e-4 * p.y() * p.y(), 0, 0}; },             // Cheeks' height
+    [](const Vector3d& p) -> Vector3d { return {0.012 * p.y(), 0, 0}; },                    // One cheek higher
+    [](const Vector3d& p) -> Vector3d { return {0, 2e-4 * p.x() * p.x(), 0}; },             // A bent midline
+    [](const Vector3d& p) -> Vector3d { return {0, 0, 3e-4 * p.x() * p.y()}; },             // A twist
 };
 
 Points as_columns(const std::vector<Point>& points) {

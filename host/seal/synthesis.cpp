@@ -60,7 +60,7 @@ void digitise(const simulated::Form& form, Random hand, std::span<Point> seal, s
     seal[step] = touch(form.seal.at(start + (step + unevenness) / steps), seal_tremor);
   }
   seal.back() = seal.front();
-  for (Index mark = 0; Point & point : delineators) point = touch(form.delineators.col(mark++), delineator_tremor);
+  for (Index mark = 0; Point& point : delineators) point = touch(form.delineators.col(mark++), delineator_tremor);
 }
 
 }  // namespace

@@ -35,8 +35,7 @@ Shares bootstrap_shares(const kernels::Workers& workers, std::span<const Respond
                         std::uint64_t seed) {
   const Index count = std::ssize(people), draws = std::min(count, most_draws);
   std::vector<double> whole(sizes + 1);
-  find_percentages(
-      count, [&](Index i) -> const Respondent& { return people[i]; }, whole);
+  find_percentages(count, [&](Index i) -> const Respondent& { return people[i]; }, whole);
 
   Matrix resampled(resamples, sizes + 1);
   workers.for_ranges(resamples, 1 + 50'000 / draws, [&](Index first, Index last) {

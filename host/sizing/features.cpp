@@ -30,7 +30,7 @@ FeatureMaker::FeatureMaker(Cohort& cohort, Ranges ranges, std::span<const Surfac
       eigenvalues_(cohort.executor, cohort.preparer.sparsed_points() - 3, cohort.chunks, Table::Home::host) {
   bool needs_unsparsed = false;
   for (const Pick& pick : picks) {
-    if (std::ranges::count(cohort.options.features, pick.set) == 0) continue;
+    if (!std::ranges::contains(cohort.options.features, pick.set)) continue;
     if (pick.set == FeatureSet::eigen_inverse && cohort.options.density) continue;
     picked_[pick.set] = {cohort.executor, cohort.rows() * cohort.options.components};
     needs_unsparsed = needs_unsparsed || !pick.sparsed;

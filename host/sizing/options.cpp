@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "facewright/sizing.hpp"
 #include "kernels/core/require.hpp"
@@ -69,15 +70,15 @@ std::string_view name(FeatureSet set) {
 
 std::string describe(const FitLimits& limits) {
   constexpr std::array labels = {" (a convention, not a standard)", "", " (estimated from fit tests)"};
-  return fmt::format("{:.4g} mm{}{}", limits.tolerance, labels.at(static_cast<std::size_t>(limits.basis)),
+  return fmt::format("{:.4g} mm{}{}", limits.tolerance, labels.at(std::to_underlying(limits.basis)),
                      limits.max_gap ? fmt::format(" and a largest gap of {:.4g} mm", *limits.max_gap) : "");
 }
 
 std::string_view name(ToleranceBasis basis) {
-  return std::array{"convention", "user", "fit-tests"}.at(static_cast<std::size_t>(basis));
+  return std::array{"convention", "user", "fit-tests"}.at(std::to_underlying(basis));
 }
 std::string_view name(Region region) {
-  return std::array{"bridge", "nose", "cheek", "chin"}.at(static_cast<std::size_t>(region));
+  return std::array{"bridge", "nose", "cheek", "chin"}.at(std::to_underlying(region));
 }
 std::string_view name(Objective objective) { return objective == Objective::mean ? "mean" : "coverage"; }
 std::string_view name(Prototype prototype) { return prototype == Prototype::mean ? "mean" : "face"; }

@@ -25,7 +25,7 @@ Ranges mean_ranges(const Cohort& cohort) {
 }
 
 SizingOptions with_dense_candidate(SizingOptions options) {
-  if (options.density && std::ranges::count(options.features, FeatureSet::eigen_inverse) == 0) {
+  if (options.density && !std::ranges::contains(options.features, FeatureSet::eigen_inverse)) {
     options.features.push_back(FeatureSet::eigen_inverse);
   }
   return options;

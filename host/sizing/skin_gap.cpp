@@ -19,7 +19,7 @@ std::vector<Point> laid_on_line(const Executor& executor, const SealArea& drawn,
   constexpr int seated_points = 2 * fit_points;
   const PreparedFace face = prepare_face(executor, drawn, preparation, fit_points);
   std::vector<Point> shape = resampled(prototype.seal, fit_points);
-  std::ranges::copy(resampled(prototype.seal, seated_points), std::back_inserter(shape));
+  shape.append_range(resampled(prototype.seal, seated_points));
   Buffer<Point> aligned = upload(executor, shape);
   auto* const coordinates = reinterpret_cast<double*>(aligned.data());
   Targets(executor, face.curve.seal).align(coordinates, 1, 3 * aligned.size(), coordinates);

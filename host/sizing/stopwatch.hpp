@@ -28,7 +28,7 @@ class Stopwatch {
   /// The same, for a stage that timed its own parts.
   void lap(std::span<const StageTime> parts) {
     last_lap_ = Clock::now();
-    stages_.insert(stages_.end(), parts.begin(), parts.end());
+    stages_.append_range(parts);
   }
 
   const std::vector<StageTime>& stages() const { return stages_; }

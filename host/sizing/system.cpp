@@ -30,7 +30,7 @@ Size make_size(const Cohort& cohort, const SealArea& mean, Index representative)
                             ? representative_form(cohort, representative)
                             : SealArea{subdivided(mean.seal, prototype_points / fit_points), mean.delineators};
   std::vector<Point> points = form.seal;
-  points.insert(points.end(), form.delineators.begin(), form.delineators.end());
+  points.append_range(form.delineators);
   points = centred(points);
   Preparation extent;
   measure_extent(Serial(), points.data(), static_cast<int>(points.size()), extent);

@@ -27,8 +27,7 @@ struct Draft {
     FW_SHARE(team, i, loop.count) dropped += flags[i];
     dropped = sum(team, dropped);
     if (dropped > 0) {
-      replace(filter(
-          team, loop, [&](int i) { return flags[i] == 0; }, spare));
+      replace(filter(team, loop, [&](int i) { return flags[i] == 0; }, spare));
       length = measure_steps(team, loop, steps);
     }
     team.sync();

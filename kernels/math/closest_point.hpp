@@ -133,7 +133,7 @@ class ClosestPointSearch {
   /// For the triangles from `first` on, one to a lane.
   FW_INLINE Foot<Value> feet(int first) const {
     const Triangle* const triangles = task_.triangles + first;
-    const auto corner = [&](std::int32_t Triangle::*which) FW_INLINE_LAMBDA {
+    const auto corner = [&](std::int32_t Triangle::* which) FW_INLINE_LAMBDA {
       const auto vertex = [&](int lane) FW_INLINE_LAMBDA { return task_.vertices + triangles[lane].*which; };
       return PointOf<Value>{Lanes::gather([&](int lane) FW_INLINE_LAMBDA { return vertex(lane)->x; }),
                             Lanes::gather([&](int lane) FW_INLINE_LAMBDA { return vertex(lane)->y; }),

@@ -47,8 +47,7 @@ FW_INLINE Loop filter(const Team& team, Loop loop, Keep keep, Point* kept) {
   const auto copy = [&](int i, int place) {
     if (keep(i)) kept[place] = loop.points[i];
   };
-  return {kept, with_running_sum(
-                    team, loop.count, [&](int i) { return keep(i) ? 1 : 0; }, copy)};
+  return {kept, with_running_sum(team, loop.count, [&](int i) { return keep(i) ? 1 : 0; }, copy)};
 }
 
 /// Each point becomes the mean of itself and its two neighbours.
@@ -124,8 +123,7 @@ FW_ROUTINE void sparse_by_deviation(const Team& team, Loop loop, int count, doub
     }
   }
   team.sync();
-  filter(
-      team, loop, [&](int i) { return costs[i] < infinity; }, kept);
+  filter(team, loop, [&](int i) { return costs[i] < infinity; }, kept);
 }
 
 }  // namespace facewright::kernels::inline FW_TARGET

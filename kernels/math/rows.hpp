@@ -85,8 +85,6 @@ FW_INLINE void run_row(const BlockSumTask& task, Index i) {
 }
 
 template <class T>
-concept RowTask = requires(const T& task) {
-  run_row(task, task.count);
-};
+concept RowTask = requires(const T& task) { run_row(task, task.count); };
 
 }  // namespace facewright::kernels::inline FW_TARGET

@@ -60,7 +60,7 @@ void wait(State state) {
 
 /// Frees those that wait in this way, and returns whether there were any. Threads that have ended hold no one up.
 bool release(std::span<Thread> group, State awaited) {
-  if (std::ranges::count(group, awaited, &Thread::state) == 0) return false;
+  if (!std::ranges::contains(group, awaited, &Thread::state)) return false;
   for (Thread& thread : group) {
     if (thread.state == State::finished) continue;
     if (thread.state != awaited) throw Fault("the lanes of a warp wait at different barriers");

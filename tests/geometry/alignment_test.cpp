@@ -20,7 +20,7 @@ std::vector<Point> jostled(const std::vector<Point>& shape, double noise, Dice& 
 
 Buffer<double> upload_shapes(const Executor& executor, const Shapes& shapes) {
   std::vector<Point> points;
-  for (const auto& shape : shapes) points.insert(points.end(), shape.begin(), shape.end());
+  for (const auto& shape : shapes) points.append_range(shape);
   return upload(executor, flattened(points));
 }
 
@@ -57,9 +57,8 @@ TEST_P(Alignment, FindsHalfTurnsAndNeverReflects) {
   const SealArea target{scattered(53, 3).points, {}};
   Shapes shapes;
   for (const Point sign : {Point{1, 1, 1}, {1, -1, -1}, {-1, 1, -1}, {-1, -1, 1}, {-1, 1, 1}, {1, 1, -1}}) {
-    shapes.push_back(with_each_point(target, [&](Point p) {
-                       return Point{sign.x * p.x, sign.y * p.y, sign.z * p.z};
-                     }).seal);
+    shapes.push_back(
+        with_each_point(target, [&](Point p) { return Point{sign.x * p.x, sign.y * p.y, sign.z * p.z}; }).seal);
   }
   expect_umeyamas(executor(), shapes, target.seal);
 }

@@ -144,11 +144,8 @@ TEST_P(DenseModes, RefuseWhatCannotFitAndSayWhatItNeeds) {
   const PointSet set = gridded(1);
   EXPECT_THAT([&] { modes_of(small, {set}); },
               ThrowsMessage<OptionError>(testing::ContainsRegex("points need 1[0-9][0-9] MiB .* only 64 MiB")));
-  EXPECT_THAT(
-      [&] {
-        whole_spectrum(small, {set.points, 1}, thesis_ranges);
-      },
-      ThrowsMessage<OptionError>(HasSubstr("points need")));
+  EXPECT_THAT([&] { whole_spectrum(small, {set.points, 1}, thesis_ranges); },
+              ThrowsMessage<OptionError>(HasSubstr("points need")));
   EXPECT_EQ(small.traffic().uploaded, 0);
 }
 

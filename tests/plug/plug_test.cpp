@@ -39,7 +39,7 @@ struct PlugParts {
   explicit PlugParts(const Plug& plug) {
     for (Mesh& piece : test::cut_along(plug.mesh, {plug.inner, plug.outer})) {
       const auto touches = [&](const std::vector<Point>& loop) {
-        return std::ranges::count(piece.vertices, loop[0]) > 0;
+        return std::ranges::contains(piece.vertices, loop[0]);
       };
       (!touches(plug.outer) ? cavity : touches(plug.inner) ? band : shell) = std::move(piece);
     }
@@ -65,7 +65,7 @@ double least_upwardness(const Mesh& shell, std::span<const Point> apart_from) {
   double least = 1;
   for (const Triangle t : shell.triangles) {
     const double up = test::upwardness(shell, t);
-    const auto is_left_out = [&](int corner) { return std::ranges::count(apart_from, shell.vertices[corner]) > 0; };
+    const auto is_left_out = [&](int corner) { return std::ranges::contains(apart_from, shell.vertices[corner]); };
     if (up < least && !is_left_out(t.a) && !is_left_out(t.b) && !is_left_out(t.c)) least = up;
   }
   return least;
@@ -197,9 +197,8 @@ TEST(Plugs, ShrinkageEnlargesEverythingButTheSocket) {
   const Plug plug =
       make_plug(plug_cpu(), area, {}, {.shell_depth = 53, .band_width = 10, .rod_diameter = 12, .shrinkage = 6});
   EXPECT_DOUBLE_EQ(plug.figures.scale * 0.94, 1);
-  expect_sound_plug(plug, test::with_each_point(area, [](Point p) {
-                      return Point{p.x / 0.94, p.y / 0.94, p.z / 0.94};
-                    }));
+  expect_sound_plug(plug,
+                    test::with_each_point(area, [](Point p) { return Point{p.x / 0.94, p.y / 0.94, p.z / 0.94}; }));
   expect_socket(plug, 12);
   EXPECT_NEAR(plug.figures.shell_depth, 53 / 0.94, 1e-4);
   for (const Point point : plug.outer) ASSERT_NEAR(test::distance_to_polygon(point, plug.seal), 10 / 0.94, 0.75);

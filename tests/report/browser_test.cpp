@@ -62,7 +62,7 @@ class Browser : public testing::Test {
     std::vector<std::string> messages;
     std::istringstream lines(browser.err);
     for (std::string line; std::getline(lines, line);) {
-      if (line.find(":CONSOLE") != std::string::npos) messages.push_back(line);
+      if (line.contains(":CONSOLE")) messages.push_back(line);
     }
     return messages;
   }

@@ -31,7 +31,7 @@ class SizingPage : public testing::Test {
       sizing.faces[row].custom = true;
     }
     sizing.sample.resize(sizing.options.sample_faces, SampledFace(sizing.sample[0]));
-    for (Index row = 0; SampledFace & face : sizing.sample) face.row = row++;
+    for (Index row = 0; SampledFace& face : sizing.sample) face.row = row++;
     sizing.everyone.faces = sizing.everyone.custom = faces;
     sizing.everyone.tariffs.assign(sizes, {100.0 / sizes, 0, 5});
     sizing.groups.assign(1000, sizing.everyone);

@@ -57,7 +57,7 @@ TEST(PrincipalAxes, TurnTableC2IntoTableC3) {
   ASSERT_EQ(smoothed.size(), 141);
   const Point centre = centroid(Serial(), smoothed.data(), 141);
   const Axes axes = principal_axes(Serial(), smoothed.data(), 141, centre);
-  const auto along = [&](const Axis& axis, double Point::*coordinate) {
+  const auto along = [&](const Axis& axis, double Point::* coordinate) {
     const double sign = dot(smoothed[0] - centre, axis.direction) * table[0].*coordinate > 0 ? 1 : -1;
     std::vector<double> values;
     for (const Point& point : smoothed) {
@@ -259,11 +259,11 @@ TEST_P(Preparing, RemovesWhatALiftedStylusRecorded) {
       const auto up = rising_from(traced.seal.back(), steps), down = rising_from(traced.seal.front(), steps);
       const auto aside = rising_from(traced.seal[70], steps);
       SealArea lifted = traced, landed = traced, paused = traced;
-      lifted.seal.insert(lifted.seal.end(), up.begin(), up.end());
+      lifted.seal.append_range(up);
       landed.seal.insert(landed.seal.begin(), down.rbegin(), down.rend());
       paused.seal.insert(paused.seal.begin() + 71, aside.begin(), aside.end());
       SealArea both = landed;
-      both.seal.insert(both.seal.end(), up.begin(), up.end());
+      both.seal.append_range(up);
       for (int kind = 0; const SealArea& area : {lifted, landed, paused, both}) {
         SCOPED_TRACE(testing::Message() << "kind " << kind++ << ", " << steps << " steps, from " << start);
         const Inspection found = inspect(executor(), area);

@@ -28,9 +28,8 @@ class Sampling : public testing::Test {
   std::vector<Point> sample(double step, bool mirror = false) {
     const auto posed = [&](const SealArea& points) {
       Dice dice(4);
-      return with_each_point(in_random_pose(points, dice), [&](Point p) {
-        return Point{mirror ? -p.x : p.x, p.y, p.z};
-      });
+      return with_each_point(in_random_pose(points, dice),
+                             [&](Point p) { return Point{mirror ? -p.x : p.x, p.y, p.z}; });
     };
     const std::vector<Point> vertices = posed({corners, {}}).seal;
     mesh.vertices.assign(vertices.begin(), vertices.end());

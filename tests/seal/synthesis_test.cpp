@@ -40,7 +40,7 @@ struct Compass {
 };
 
 /// Each seal line's extent along one of its directions.
-Eigen::ArrayXd extents(const Population& population, Vector3d Compass::*direction) {
+Eigen::ArrayXd extents(const Population& population, Vector3d Compass::* direction) {
   Eigen::ArrayXd result(population.faces.size());
   for (Index row = 0; const Face& face : population.faces) {
     const Vector3d axis = Compass(population.delineators(face)).*direction;

@@ -23,9 +23,8 @@ auto results_of(const Sizing& sizing, Index row) {
 
 TEST(Assignment, RepeatsTheResultsOfTrainingFacesExactlyTogetherOrAlone) {
   Population population = simulated({.count = 30});
-  population.add("too-large", with_each_point(area_of(population, population.faces[0]), [](Point p) {
-                   return Point{1.5 * p.x, 1.5 * p.y, 1.5 * p.z};
-                 }));
+  population.add("too-large", with_each_point(area_of(population, population.faces[0]),
+                                              [](Point p) { return Point{1.5 * p.x, 1.5 * p.y, 1.5 * p.z}; }));
   Population one;
   one.add("again", area_of(population, population.faces[13]));
   for (const FeatureSet set : all_feature_sets) {

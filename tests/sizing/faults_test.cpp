@@ -27,31 +27,16 @@ std::vector<Fault> faults() {
       {"not a finite number", [](SealArea& area) { area.delineators[3].z = HUGE_VAL; }},
       {"too few distinct points (0 traced", [](SealArea& area) { area.seal.clear(); }},
       {"too few distinct points (11 traced", [](SealArea& area) { area.seal.resize(11); }},
-      {"too few distinct points (90 traced",
-       [](SealArea& area) {
-         area.seal.assign(90, {1, 2, 3});
-       }},
+      {"too few distinct points (90 traced", [](SealArea& area) { area.seal.assign(90, {1, 2, 3}); }},
       {"has 4001 points", [](SealArea& area) { area.seal.resize(4001); }},
       {"13 delineators, not 14", [](SealArea& area) { area.delineators.pop_back(); }},
       {"500 delineators, not 14", [](SealArea& area) { area.delineators.resize(500); }},
-      {"impossible for a face",
-       [](SealArea& area) {
-         area = scaled(area, {0.001, 0.001, 0.001});
-       }},
-      {"impossible for a face",
-       [](SealArea& area) {
-         area = scaled(area, {10, 10, 10});
-       }},
+      {"impossible for a face", [](SealArea& area) { area = scaled(area, {0.001, 0.001, 0.001}); }},
+      {"impossible for a face", [](SealArea& area) { area = scaled(area, {10, 10, 10}); }},
       {"not closed", [](SealArea& area) { area.seal.resize(area.seal.size() * 2 / 3); }},
-      {"not a simple loop",
-       [](SealArea& area) {
-         area = scaled(area, {1, 0, 0});
-       }},
+      {"not a simple loop", [](SealArea& area) { area = scaled(area, {1, 0, 0}); }},
       {"not a simple loop", [](SealArea& area) { std::ranges::sort(area.seal, {}, &Point::z); }},
-      {"flat",
-       [](SealArea& area) {
-         area = scaled(area, {1, 1, 0});
-       }},
+      {"flat", [](SealArea& area) { area = scaled(area, {1, 1, 0}); }},
       {"delineator 12 lies far outside", [](SealArea& area) { area.delineators[11].y += 150; }},
       {"delineators 12 and 13 lie at the same", [](SealArea& area) { area.delineators[12] = area.delineators[11]; }},
       {"documented order", [](SealArea& area) { std::swap(area.delineators[4], area.delineators[12]); }},

@@ -45,7 +45,7 @@ std::vector<double> percentiles(std::vector<double> values, int count) {
 std::vector<double> describe(const Inspection& face, const Sizing& sizing, int count) {
   const double sill = face.measures.sill;
   const auto spectrum = [&](const SealArea& area) { return magnitudes(area, sill, sizing.ranges); };
-  const auto extent = [&](double Point::*axis) {
+  const auto extent = [&](double Point::* axis) {
     const auto [low, high] = std::ranges::minmax(all_points(face.oriented), {}, axis);
     return high.*axis - low.*axis;
   };
@@ -88,7 +88,7 @@ void expect_clustered_on_literal_features(const Population& population, const Si
   for (const Face& face : population.faces) {
     const auto row =
         describe(inspect(cpu(), area_of(population, face), options.preparation), sizing, options.components);
-    features.values.insert(features.values.end(), row.begin(), row.end());
+    features.values.append_range(row);
     features.columns = std::ssize(row);
     ++features.rows;
   }

@@ -163,9 +163,8 @@ TEST(Fit, ABadlyServedGroupShows) {
   for (const Face& face : adults.faces) {
     const bool is_youth = population.faces.size() >= 200;
     const double narrowing = is_youth ? 0.8 : 1;
-    population.add(face.id, with_each_point(inspect(cpu(), area_of(adults, face)).oriented, [&](Point p) {
-                     return Point{p.x, narrowing * p.y, p.z};
-                   }));
+    population.add(face.id, with_each_point(inspect(cpu(), area_of(adults, face)).oriented,
+                                            [&](Point p) { return Point{p.x, narrowing * p.y, p.z}; }));
     survey.groupings[0].groups.push_back(is_youth ? 1 : 0);
   }
   const Sizing sizing = size_population(cpu(), population, on_form(), survey);

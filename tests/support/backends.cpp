@@ -13,7 +13,7 @@ namespace {
 
 template <InstructionSet Instructions>
 Executor open_cpu(const ExecutorOptions& options) {
-  if (std::ranges::count(supported_instruction_sets(), Instructions) == 0) {
+  if (!std::ranges::contains(supported_instruction_sets(), Instructions)) {
     throw DeviceError("this CPU lacks " + std::string(name(Instructions)));
   }
   ExecutorOptions chosen = options;

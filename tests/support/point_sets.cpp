@@ -90,9 +90,8 @@ std::vector<BadSet> unsolvable_sets(int size) {
     change(set);
     bad.push_back({std::move(what), std::move(set), status});
   };
-  spoil("first and last points coincide", Status::coincident_points, [](PointSet& set) {
-    set.points.back() = {set.points[0].x, set.points[0].y, 99};
-  });
+  spoil("first and last points coincide", Status::coincident_points,
+        [](PointSet& set) { set.points.back() = {set.points[0].x, set.points[0].y, 99}; });
   spoil("neighbours coincide", Status::coincident_points, [](PointSet& set) { set.points[2] = set.points[1]; });
   spoil("collinear", Status::collinear_points, [](PointSet& set) {
     for (Point& point : set.points) point.y = 3 - 0.7 * point.x;

@@ -38,7 +38,7 @@ double gap_between(const Box& a, const Box& b) {
 bool has_edge_through(const Corners& piercing, const Corners& t) {
   for (int k = 0; k < 3; ++k) {
     const Point p = piercing[k], q = piercing[(k + 1) % 3];
-    if (std::ranges::count(t, p) + std::ranges::count(t, q) > 0) continue;
+    if (std::ranges::count(t, p) + std::ranges::contains(t, q)) continue;
     if (handedness(t[0], t[1], t[2], p) * handedness(t[0], t[1], t[2], q) >= 0) continue;
     const double a = handedness(p, q, t[0], t[1]), b = handedness(p, q, t[1], t[2]), c = handedness(p, q, t[2], t[0]);
     if (a * b >= 0 && b * c >= 0 && c * a >= 0) return true;

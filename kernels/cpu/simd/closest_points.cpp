@@ -14,8 +14,7 @@ struct EveryLane {
   static FW_INLINE Pack gather(Lane lane) {
     return [&]<int... K>(std::integer_sequence<int, K...> /*lanes*/) FW_INLINE_LAMBDA {
       return to_pack(native::Doubles{lane(K)...});
-    }
-    (std::make_integer_sequence<int, lanes>());
+    }(std::make_integer_sequence<int, lanes>());
   }
   static FW_INLINE Pack load(const double* source) { return kernels::load(source); }
   static FW_INLINE void store(Pack pack, double* destination) { kernels::store(pack, destination); }

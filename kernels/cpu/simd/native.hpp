@@ -7,14 +7,7 @@
 #include "kernels/math/value.hpp"
 
 #ifdef __AVX2__
-// GCC 12 takes the deliberately undefined operands in its own AVX-512 header for mistakes.
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wuninitialized"
-#ifndef __clang__
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
-#endif
 #include <immintrin.h>
-#pragma GCC diagnostic pop
 
 // glibc's vector pow (libmvec).
 extern "C" __m256d _ZGVdN4vv_pow(__m256d, __m256d);  // NOLINT
