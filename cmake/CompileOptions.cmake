@@ -10,6 +10,7 @@ if(FACEWRIGHT_WERROR)
 endif()
 if(FACEWRIGHT_SANITIZE)
   list(APPEND options -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer -Og -g1)
+  list(APPEND options -D_GLIBCXX_ASSERTIONS)
   # These slow the build most, and AddressSanitizer catches what they would.
   list(APPEND options -fno-sanitize=null,object-size,pointer-overflow,vptr)
   target_link_options(facewright-internal INTERFACE -fsanitize=address,undefined)

@@ -15,10 +15,9 @@ char other_mark(char mark) { return mark == '.' ? ',' : '.'; }
 
 std::optional<double> parse_plain(std::string_view text, char decimal_mark) {
   double value = 0;
-  const char* end = text.data() + text.size();
   const auto [stop, error] = fast_float::from_chars_advanced(
-      text.data(), end, value, fast_float::parse_options(fast_float::chars_format::general, decimal_mark));
-  if (error != std::errc{} || stop != end || !std::isfinite(value)) return std::nullopt;
+      text.begin(), text.end(), value, fast_float::parse_options(fast_float::chars_format::general, decimal_mark));
+  if (error != std::errc{} || stop != text.end() || !std::isfinite(value)) return std::nullopt;
   return value;
 }
 

@@ -53,24 +53,23 @@ class SurveyReader {
 
   /// Refuses a field for which `convert` gives nothing.
   template <class Value, class Convert>
-  std::vector<Value> values(std::size_t column, Value unknown, std::string_view expected, Convert convert) const {
-    std::vector<Value> found;
+  std::vector<std::optional<Value>> values(std::size_t column, std::string_view expected, Convert convert) const {
+    std::vector<std::optional<Value>> found;
     for (const std::string_view field : fields(column)) {
-      const auto value = convert(field);
+      const std::optional<Value> value = convert(field);
       if (!field.empty() && !value) {
         const std::size_t face = found.size();
         throw InputError(describe(
             {population_.faces[face].id, subjects_.file, subjects_.lines[rows_[face]],
              fmt::format("{} is {}, which is not {}", subjects_.columns[column], io::excerpt(field), expected)}));
       }
-      found.push_back(field.empty() ? unknown : Value(*value));
+      found.push_back(value);
     }
     return found;
   }
 
-  std::vector<double> amounts(std::size_t column) const {
-    return values<double>(column, NAN,
-                          "a number of 0 or more; if it is a code for a missing value, give it to --missing",
+  std::vector<std::optional<double>> amounts(std::size_t column) const {
+    return values<double>(column, "a number of 0 or more; if it is a code for a missing value, give it to --missing",
                           [&](std::string_view field) {
                             const std::optional<double> number = io::parse_number(field, subjects_.decimal_mark);
                             return number >= 0 ? number : std::nullopt;
@@ -136,11 +135,10 @@ std::optional<bool> verdict(std::string_view field) {
 std::vector<std::optional<bool>> read_fit_tests(const SurveyReader& reader, const SurveyColumns& columns) {
   const std::size_t column = reader.column(columns.fit_test);
   if (!columns.pass_mark)
-    return reader.values<std::optional<bool>>(column, {}, "a pass or a fail; for fit factors, give --pass-mark",
-                                              verdict);
+    return reader.values<bool>(column, "a pass or a fail; for fit factors, give --pass-mark", verdict);
   std::vector<std::optional<bool>> passed;
-  for (const double factor : reader.amounts(column))
-    passed.push_back(std::isnan(factor) ? std::nullopt : std::optional(factor >= *columns.pass_mark));
+  for (const std::optional<double> factor : reader.amounts(column))
+    passed.push_back(factor.transform([&](double value) { return value >= *columns.pass_mark; }));
   return passed;
 }
 
@@ -179,7 +177,10 @@ Survey read_survey(const Executor& executor, const std::filesystem::path& file, 
   const SurveyReader reader(subjects, population, options);
 
   Survey survey{.groupings = read_groupings(reader, subjects, columns), .notes = reader.notes()};
-  if (!columns.weights.empty()) survey.weights = reader.amounts(reader.column(columns.weights));
+  if (!columns.weights.empty()) {
+    for (const std::optional<double> weight : reader.amounts(reader.column(columns.weights)))
+      survey.weights.push_back(weight.value_or(NAN));
+  }
   if (!columns.fit_test.empty()) survey.fit_tests = read_fit_tests(reader, columns);
   if (const std::set<std::string> excluded = io::exclusions(subjects); !excluded.empty()) {
     for (const Face& face : population.faces) survey.excluded.push_back(excluded.contains(face.id));

@@ -27,7 +27,7 @@ void shade_regions(Plot& plot) {
   }
 }
 
-Html offset_plot(std::span<const SampledFace> sample, double Offset::* part, std::string title) {
+Html offset_plot(std::span<const SampledFace> sample, double Offset::* part, const std::string& title) {
   Plot plot(title, {830, 140},
             {"Way round the seal from the bridge, down the person's left and up their right (%)", {0, 100}},
             {title, {-1, 1}});

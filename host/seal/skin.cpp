@@ -171,7 +171,7 @@ void Skin::bridge(std::span<const int> hole) {
       bridged_[pixel] = true;
     }
   } catch (const InputError&) {
-    // Only shreds of skin surround it, so it stays a hole.
+    return;  // Only shreds of skin surround it, so it stays a hole
   }
 }
 

@@ -62,9 +62,9 @@ SizingSystem make_system(Cohort& cohort, const Training& training, const Trial& 
   const std::vector<SealArea> forms = cohort.options.objective == Objective::coverage
                                           ? cover_most(cohort, training, trial.mean_forms, settled.limits)
                                           : trial.mean_forms;
-  std::vector<Size> by_cluster;
+  std::vector<Size> by_cluster(forms.size());
   for (std::size_t k = 0; k < forms.size(); ++k)
-    by_cluster.push_back(make_size(cohort, forms[k], clustering.representatives[k]));
+    by_cluster[k] = make_size(cohort, forms[k], clustering.representatives[k]);
   std::vector<int> cluster_of_size(forms.size());
   std::iota(cluster_of_size.begin(), cluster_of_size.end(), 0);
   std::ranges::stable_sort(cluster_of_size, {}, [&](int cluster) { return by_cluster[cluster].length; });

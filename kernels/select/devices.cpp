@@ -27,7 +27,7 @@ Executor::Executor(const ExecutorOptions& options) : Executor(kernels::make_cpu_
     try {
       backend_ = open_tested_gpu(options);
     } catch (const kernels::NoDevice&) {
-      // A machine without a GPU needs no telling.
+      return;  // A machine without a GPU needs no telling
     } catch (const DeviceError& error) {
       fallback_reason_ = error.what();
     }

@@ -66,7 +66,7 @@ DeviceMemory::Access::~Access() {
 // Linux puts the heap, the stack and mappings between 2⁴⁵ and 2⁴⁸. No count is that large, and no double that small.
 std::vector<const void*> pointers_in(const void* argument, std::size_t bytes) {
   std::vector<const void*> words(bytes / sizeof(void*));
-  std::memcpy(words.data(), argument, words.size() * sizeof(void*));
+  std::memcpy(static_cast<void*>(words.data()), argument, words.size() * sizeof(void*));
   std::erase_if(words, [](const void* word) {
     const auto address = reinterpret_cast<std::uintptr_t>(word);
     return address >> 45 == 0 || address >> 48 != 0;

@@ -49,7 +49,7 @@ double worst_relative_error(std::span<const double> found, std::span<const doubl
 
 void expect_ends_of(const std::vector<double>& spectrum, const Modes& modes, const ModeOptions& options) {
   ASSERT_EQ(modes.status, Status::ok);
-  const auto first = [&](auto start, Index count) {
+  const auto first = [&](const auto& start, Index count) {
     return std::vector<double>(start, start + std::min(count, std::ssize(spectrum)));
   };
   EXPECT_LT(worst_relative_error(modes.leading.values, first(spectrum.begin(), options.leading)), 1e-8);

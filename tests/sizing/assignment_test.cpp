@@ -51,9 +51,9 @@ TEST_P(Assigning, GivesTheCpusSizesAndPlugs) {
     return prepare_face(cpu(), area_of(population, population.faces[face]), {}, fit_points).curve.seal;
   };
   const std::vector<Point> person = line_of(arrivals, 4);
-  std::vector<std::pair<double, Index>> expected;
+  std::vector<std::pair<double, Index>> expected(30);
   for (Index plug = 0; plug < 30; ++plug)
-    expected.emplace_back(rms_distance(umeyama_aligned(line_of(training, plug), person), person), plug);
+    expected[plug] = {rms_distance(umeyama_aligned(line_of(training, plug), person), person), plug};
   std::ranges::sort(expected);
   for (int rank = 0; rank < 3; ++rank) {
     EXPECT_EQ(ranking.matches[4 * 3 + rank].plug, expected[rank].second);

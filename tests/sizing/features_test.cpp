@@ -127,6 +127,7 @@ TEST(Features, FormsAreAlignedToTheirProcrustesMean) {
   const std::vector<Point> mean =
       size_population(cpu(), population, quick({.features = {FeatureSet::form}})).model.mean_form;
   std::vector<std::vector<Point>> aligned;
+  aligned.reserve(population.faces.size());
   for (const Face& face : population.faces) {
     aligned.push_back(umeyama_aligned(all_points(inspect(cpu(), area_of(population, face)).sparsed), mean));
   }
