@@ -31,6 +31,17 @@ bool is_grouped(std::string_view digits, char group_mark) {
   return true;
 }
 
+/// Much of Europe groups digits with spaces that do not break. A plain space may part two numbers, so it is no mark.
+std::string without_group_marks(std::string_view digits, char group_mark) {
+  std::string text(digits);
+  for (const std::string_view space : {"\u00a0", "\u202f"}) {
+    while (text.contains(space)) text.replace(text.find(space), space.size(), 1, '_');
+  }
+  const char mark = text.size() < digits.size() ? '_' : group_mark;
+  if (is_grouped(text, mark)) std::erase(text, mark);
+  return text;
+}
+
 /// Removes the sign from the text, and returns it as 1 or -1.
 double take_sign(std::string_view& text) {
   for (const std::string_view sign : {"+", "-", "\u2212"}) {
@@ -45,8 +56,7 @@ std::optional<double> parse_with_mark(std::string_view text, char decimal_mark) 
   const double sign = take_sign(text);
   if (text.starts_with('-') || text.ends_with(',')) return std::nullopt;
   const std::string_view whole = text.substr(0, text.find(decimal_mark));
-  std::string plain(whole);
-  if (is_grouped(whole, other_mark(decimal_mark))) std::erase(plain, other_mark(decimal_mark));
+  std::string plain = without_group_marks(whole, other_mark(decimal_mark));
   const std::optional<double> magnitude = parse_plain(plain.append(text.substr(whole.size())), decimal_mark);
   return magnitude ? std::optional(sign * *magnitude) : std::nullopt;
 }

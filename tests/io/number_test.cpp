@@ -24,6 +24,13 @@ TEST(Number, TheTablesMarkSettlesADoubtfulOne) {
   EXPECT_EQ(parse_number("-9,999", ','), -9.999);
 }
 
+TEST(Number, SpacesThatDoNotBreakMayGroupThousands) {
+  EXPECT_EQ(parse_number("1\u00a0495,970", '.'), 1495.97);
+  EXPECT_EQ(parse_number("2\u202f001\u202f495", ','), 2'001'495);
+  EXPECT_EQ(mark_evidence("1\u00a0495,970"), MarkEvidence::comma);
+  for (const char* text : {"1\u00a049", "100 200", "1_000"}) EXPECT_EQ(parse_number(text, '.'), std::nullopt) << text;
+}
+
 TEST(Number, RefusesWhatIsNotAFiniteNumber) {
   for (const char* text : {"", ".", "-", "--1", "+-1", "nan", "inf", "1e999", "12 mm", "1.2.3", "0x10", "(5)"}) {
     EXPECT_EQ(parse_number(text, '.'), std::nullopt) << text;
