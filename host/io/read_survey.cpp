@@ -80,9 +80,9 @@ class SurveyReader {
   bool is_missing(std::string_view field) const {
     const std::string word = io::lower_case(field);
     const std::optional<double> number = io::parse_number(field, subjects_.decimal_mark);
-    return std::ranges::any_of(missing_, [&](const std::string& code) {
-      return code == word || (number && number == io::parse_number(code, '.'));
-    });
+    return io::says_nothing(field) || std::ranges::any_of(missing_, [&](const std::string& code) {
+             return code == word || (number && number == io::parse_number(code, '.'));
+           });
   }
 
   std::string first_unmatched() const {
@@ -119,7 +119,7 @@ class SurveyReader {
 
   const Subjects& subjects_;
   const Population& population_;
-  std::vector<std::string> missing_ = {"na", "n/a", "#n/a", "nan", "-", "."};
+  std::vector<std::string> missing_;
   std::vector<Index> rows_;  ///< Each face's, or -1
 };
 

@@ -62,13 +62,19 @@ Subjects read_subjects(const kernels::Workers& workers, const std::filesystem::p
   return subjects;
 }
 
+bool says_nothing(std::string_view field) {
+  constexpr std::array<std::string_view, 7> words = {"", "na", "n/a", "#n/a", "nan", "-", "."};
+  return std::ranges::contains(words, lower_case(field));
+}
+
 std::set<std::string> exclusions(const Subjects& subjects) {
-  constexpr std::array<std::string_view, 8> words_for_no = {"", "no", "n", "false", "f", "na", "n/a", "-"};
+  constexpr std::array<std::string_view, 4> words_for_no = {"no", "n", "false", "f"};
   const std::optional<std::size_t> column = subjects.find("exclude");
   std::set<std::string> excluded;
   for (Index row = 0; column && row < std::ssize(subjects.faces); ++row) {
     const std::string& field = subjects.field(row, *column);
-    if (parse_number(field, subjects.decimal_mark) != 0 && !std::ranges::contains(words_for_no, lower_case(field)))
+    if (!says_nothing(field) && parse_number(field, subjects.decimal_mark) != 0 &&
+        !std::ranges::contains(words_for_no, lower_case(field)))
       excluded.insert(subjects.faces[row]);
   }
   return excluded;

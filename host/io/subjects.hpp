@@ -36,6 +36,9 @@ std::filesystem::path find_subjects_table(const std::filesystem::path& populatio
 Subjects read_subjects(const kernels::Workers& workers, const std::filesystem::path& file,
                        std::span<const std::string> numbers = {});
 
+/// Whether a field is blank, or what a spreadsheet or a statistics program writes for a blank.
+bool says_nothing(std::string_view field);
+
 /// The faces whose `exclude` is anything but blank, 0, no or false. It may give the reason.
 std::set<std::string> exclusions(const Subjects& subjects);
 

@@ -66,6 +66,10 @@ TEST(ReadSurvey, TakesFitFactorsOnlyWithAPassMark) {
   EXPECT_THAT(survey_refusal(table, {.fit_test = "ff"}), HasSubstr("--pass-mark"));
 }
 
+TEST(ReadSurvey, AMarkForABlankExcludesNobody) {
+  EXPECT_THAT(survey_from("face,exclude\n01,#N/A\n02,NaN\n=3,.\n").excluded, testing::IsEmpty());
+}
+
 TEST(ReadSurvey, NamesTheCauseOfARefusal) {
   EXPECT_THAT(survey_refusal("face,w\n01,1\n02,-1\n", {.weights = "w"}),
               testing::ContainsRegex("face 02 .*people.csv, line 3.*w is \"-1\""));
