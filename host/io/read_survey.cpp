@@ -21,6 +21,10 @@ std::string_view without_leading_zeros(std::string_view id) {
   return id.substr(std::min(id.find_first_not_of('0'), id.size() - 1));
 }
 
+bool is_all_nines(double number) {
+  return number >= 99 && fmt::format("{}", number).find_first_not_of("9.") == std::string::npos;
+}
+
 class SurveyReader {
  public:
   SurveyReader(const Subjects& subjects, const Population& population, const ReadOptions& options)
@@ -36,6 +40,8 @@ class SurveyReader {
   }
 
   std::size_t column(const std::string& name) const {
+    if (std::ranges::count(subjects_.columns, io::column_name(name)) > 1)
+      throw InputError(fmt::format("{} has more than one column {}", subjects_.file, io::excerpt(name)));
     if (const std::optional<std::size_t> found = subjects_.find(io::column_name(name))) return *found;
     throw InputError(fmt::format("{} has no column {}; it has {}", subjects_.file, io::excerpt(name),
                                  io::escaped(fmt::format("{}", fmt::join(subjects_.columns, ", ")))));
@@ -57,12 +63,8 @@ class SurveyReader {
     std::vector<std::optional<Value>> found;
     for (const std::string_view field : fields(column)) {
       const std::optional<Value> value = convert(field);
-      if (!field.empty() && !value) {
-        const std::size_t face = found.size();
-        throw InputError(describe(
-            {population_.faces[face].id, subjects_.file, subjects_.lines[rows_[face]],
-             fmt::format("{} is {}, which is not {}", subjects_.columns[column], io::excerpt(field), expected)}));
-      }
+      if (!field.empty() && !value)
+        throw InputError(describe_field(found.size(), column, fmt::format("is not {}", expected)));
       found.push_back(value);
     }
     return found;
@@ -76,7 +78,41 @@ class SurveyReader {
                           });
   }
 
+  /// A code such as 9999 would outweigh everyone else, and the sizes would be made for that one face.
+  std::vector<double> weights(std::size_t column) const {
+    constexpr double far_above = 10;
+    std::vector<double> found;
+    for (const std::optional<double> weight : amounts(column)) found.push_back(weight.value_or(NAN));
+    double heaviest = 0;
+    for (const double weight : found) heaviest = std::fmax(heaviest, is_all_nines(weight) ? 0 : weight);
+    const auto code = std::ranges::find_if(found, [&](double weight) { return weight > far_above * heaviest; });
+    if (heaviest == 0 || code == found.end()) return found;
+    throw InputError(describe_field(code - found.begin(), column,
+                                    "looks like a code for a missing value; if it is one, give it to --missing"));
+  }
+
+  /// Names the first word in a column that is mostly numbers, since one word keeps it from going by quartile.
+  std::optional<std::string> stray_word(std::size_t column) const {
+    const std::vector<std::string_view> found = fields(column);
+    const auto is_number = [&](std::string_view field) {
+      return io::parse_number(field, subjects_.decimal_mark).has_value();
+    };
+    const auto is_word = [&](std::string_view field) { return !field.empty() && !is_number(field); };
+    if (std::ranges::count_if(found, is_word) >= std::ranges::count_if(found, is_number)) return {};
+    const auto word = std::ranges::find_if(found, is_word);
+    if (word == found.end()) return {};
+    return describe_field(
+        word - found.begin(), column,
+        "is not a number, so that column makes no groups; if it means not given, give it to --missing");
+  }
+
  private:
+  std::string describe_field(std::size_t face, std::size_t column, std::string_view fault) const {
+    return describe({population_.faces[face].id, subjects_.file, subjects_.lines[rows_[face]],
+                     fmt::format("{} is {}, which {}", subjects_.columns[column],
+                                 io::excerpt(subjects_.field(rows_[face], column)), fault)});
+  }
+
   bool is_missing(std::string_view field) const {
     const std::string word = io::lower_case(field);
     const std::optional<double> number = io::parse_number(field, subjects_.decimal_mark);
@@ -142,26 +178,35 @@ std::vector<std::optional<bool>> read_fit_tests(const SurveyReader& reader, cons
   return passed;
 }
 
-std::vector<Grouping> read_groupings(const SurveyReader& reader, const Subjects& subjects,
-                                     const SurveyColumns& columns) {
-  const bool requested = !columns.by.empty();
+std::vector<std::size_t> columns_to_group_by(const SurveyReader& reader, const Subjects& subjects,
+                                             const SurveyColumns& columns) {
   const std::array<std::string, 5> passed_over = {"", "face", "exclude", io::column_name(columns.weights),
                                                   io::column_name(columns.fit_test)};
-  std::vector<Grouping> groupings;
-  for (const std::string& name : requested ? columns.by : subjects.columns) {
-    if (!requested && std::ranges::contains(passed_over, name)) continue;
-    const std::size_t column = reader.column(name);
+  std::vector<std::size_t> chosen;
+  for (const std::string& name : columns.by) chosen.push_back(reader.column(name));
+  if (!chosen.empty()) return chosen;
+  for (std::size_t column = 0; column < subjects.columns.size(); ++column) {
+    if (!std::ranges::contains(passed_over, subjects.columns[column])) chosen.push_back(column);
+  }
+  return chosen;
+}
+
+void add_groupings(const SurveyReader& reader, const Subjects& subjects, const SurveyColumns& columns, Survey& survey) {
+  const bool requested = !columns.by.empty();
+  for (const std::size_t column : columns_to_group_by(reader, subjects, columns)) {
     std::optional<Grouping> grouping =
         io::group_by(reader.fields(column), subjects.decimal_mark, requested ? max_requested_groups : max_text_groups);
     if (requested && !grouping) {
       throw InputError(fmt::format("{}: the column {} has over {} values, which is too many to group by", subjects.file,
-                                   io::excerpt(name), max_requested_groups));
+                                   io::excerpt(subjects.columns[column]), max_requested_groups));
     }
-    if (!grouping || (!requested && grouping->values.size() < 2)) continue;
-    grouping->column = io::showable(subjects.columns[column]);
-    groupings.push_back(std::move(*grouping));
+    if (!grouping) {
+      if (std::optional<std::string> note = reader.stray_word(column)) survey.notes.push_back(std::move(*note));
+    } else if (requested || grouping->values.size() > 1) {
+      grouping->column = io::showable(subjects.columns[column]);
+      survey.groupings.push_back(std::move(*grouping));
+    }
   }
-  return groupings;
 }
 
 }  // namespace
@@ -176,11 +221,9 @@ Survey read_survey(const Executor& executor, const std::filesystem::path& file, 
   const Subjects subjects = io::read_subjects(executor.workers(), file, numbers);
   const SurveyReader reader(subjects, population, options);
 
-  Survey survey{.groupings = read_groupings(reader, subjects, columns), .notes = reader.notes()};
-  if (!columns.weights.empty()) {
-    for (const std::optional<double> weight : reader.amounts(reader.column(columns.weights)))
-      survey.weights.push_back(weight.value_or(NAN));
-  }
+  Survey survey{.notes = reader.notes()};
+  add_groupings(reader, subjects, columns, survey);
+  if (!columns.weights.empty()) survey.weights = reader.weights(reader.column(columns.weights));
   if (!columns.fit_test.empty()) survey.fit_tests = read_fit_tests(reader, columns);
   if (const std::set<std::string> excluded = io::exclusions(subjects); !excluded.empty()) {
     for (const Face& face : population.faces) survey.excluded.push_back(excluded.contains(face.id));

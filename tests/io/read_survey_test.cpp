@@ -57,6 +57,21 @@ TEST(ReadSurvey, GroupsNumbersByQuartileAndPassesOverNames) {
   EXPECT_EQ(survey.groupings[0].groups[11], 1);
   EXPECT_THAT(survey.notes, ElementsAre(HasSubstr("no row for 1 of the faces")));
   EXPECT_EQ(survey_from(table, {.by = {"Name"}}, ids).groupings.at(0).values.size(), 41);
+  EXPECT_THAT(survey_from(table + "absent,unknown,n\n", {}, ids).notes,
+              ElementsAre(HasSubstr("age is \"unknown\", which is not a number")));
+}
+
+TEST(ReadSurvey, KeepsColumnsOfOneNameApart) {
+  constexpr std::string_view table = "face,unit (home),unit (now)\n01,a,x\n02,b,y\n=3,b,x\n";
+  EXPECT_THAT(survey_from(table).groupings.at(1).values, ElementsAre("x", "y"));
+  EXPECT_THAT(survey_refusal(table, {.by = {"unit (now)"}}), HasSubstr("more than one column"));
+}
+
+TEST(ReadSurvey, RefusesAWeightThatLooksLikeACode) {
+  EXPECT_THAT(survey_refusal("face,w\n01,1.5\n02,9999\n=3,9999\n", {.weights = "w"}),
+              testing::ContainsRegex("face 02 .*\"9999\".*--missing"));
+  for (const char* table : {"face,w\n01,1\n02,5000\n", "face,w\n01,800\n02,999\n", "face,w\n01,0\n02,99\n"})
+    EXPECT_EQ(survey_refusal(table, {.weights = "w"}), "not refused");
 }
 
 TEST(ReadSurvey, TakesFitFactorsOnlyWithAPassMark) {
