@@ -29,6 +29,16 @@ void find_percentages(Index count, Draw draw, std::span<double> percentages) {
   for (double& percentage : percentages) percentage = 100 * percentage / total;
 }
 
+/// Resampling people who all fit, or of whom none does, would claim certainty. This is Clopper and Pearson's interval
+/// for that case, on Kish's effective number of people.
+Share unanimous_share(std::span<const Respondent> people) {
+  double total = 0, squares = 0;
+  for (const Respondent& person : people) total += person.weight;
+  for (const Respondent& person : people) squares += (person.weight / total) * (person.weight / total);
+  const double least = 100 * std::pow(0.025, squares);
+  return people[0].fits ? Share{100, least, 100} : Share{0, 0, 100 - least};
+}
+
 }  // namespace
 
 Shares bootstrap_shares(const kernels::Workers& workers, std::span<const Respondent> people, int sizes,
@@ -59,7 +69,8 @@ Shares bootstrap_shares(const kernels::Workers& workers, std::span<const Respond
     constexpr Index tail = resamples / 40;
     return {whole[k], bound(tail - 1), bound(resamples - tail)};
   };
-  Shares shares{.fitted = share_of(sizes)};
+  const bool is_unanimous = !std::ranges::contains(people, !people[0].fits, &Respondent::fits);
+  Shares shares{.fitted = is_unanimous ? unanimous_share(people) : share_of(sizes)};
   for (int k = 0; k < sizes; ++k) shares.tariffs.push_back(share_of(k));
   return shares;
 }

@@ -189,9 +189,18 @@ TEST(Bootstrap, IntervalsHaveTheWidthThatTheoryGives) {
     const double margin = 1.96 * std::sqrt(squares) / total;
     EXPECT_NEAR(tariff.low, tariff.percent - margin, 0.15 * margin);
     EXPECT_NEAR(tariff.high, tariff.percent + margin, 0.15 * margin);
-    EXPECT_DOUBLE_EQ(shares.fitted.low, 100);
     EXPECT_EQ(bootstrap_shares(cpu({.threads = 1}).workers(), people, 2, 1).tariffs[0].low, tariff.low);
   }
+}
+
+// The exact 95% interval for 0 of 10 is 0 to 30.85% (Clopper and Pearson 1934).
+TEST(Bootstrap, AFewPeopleWhoAreAllAlikeProveLittle) {
+  const auto fitted = [](int count, bool fits) {
+    return bootstrap_shares(cpu().workers(), std::vector<Respondent>(count, {3, 0, fits}), 1, 1).fitted;
+  };
+  EXPECT_NEAR(fitted(1, false).high, 97.5, 1e-9);
+  EXPECT_NEAR(fitted(10, false).high, 30.85, 0.01);
+  EXPECT_NEAR(fitted(10, true).low, 69.15, 0.01);
 }
 
 // With two doses, Firth's estimate adds a half to each cell of the table (Heinze and Schemper 2002).
