@@ -15,8 +15,8 @@ namespace {
 
 using namespace kernels;
 
-[[noreturn]] void refuse_too_few(const Population& population, Index usable, Index outliers, int sizes,
-                                 const std::vector<Rejection>& rejected) {
+[[noreturn]] void refuse_too_few(const Population& population, Index usable, Index outliers, Index weightless,
+                                 int sizes, const std::vector<Rejection>& rejected) {
   const std::string source = population.files.size() == 1 ? population.files[0] : "the population";
   std::string message = sizes == 0 ? fmt::format("{} has no usable face", source)
                                    : fmt::format("{} size{} need{} at least {} usable face{}, but {} has {}", sizes,
@@ -24,6 +24,7 @@ using namespace kernels;
                                                  sizes == 1 ? "" : "s", source, usable);
   if (outliers > 0)
     message += fmt::format("; {} too large or too unlike the rest to count (check the units)", outliers);
+  if (weightless > 0) message += fmt::format("; {} with a survey weight of 0", weightless);
   if (!rejected.empty())
     message += fmt::format("; {} set aside, the first being {}", rejected.size(), describe(rejected[0]));
   throw InputError(message);
@@ -44,7 +45,7 @@ Array<Index> in_order_of_id(const Workers& workers, const Population& population
   require_entry_for_each_face(survey, std::ssize(population.faces));
   Array<Index> order = find_all(workers, std::ssize(population.faces),
                                 [&](Index place) { return survey.excluded.empty() || !survey.excluded[place]; });
-  if (order.empty()) refuse_too_few(population, 0, 0, sizes, population.rejected);
+  if (order.empty()) refuse_too_few(population, 0, 0, 0, sizes, population.rejected);
   const auto id = [&](Index place) -> const std::string& { return population.faces[place].id; };
   const auto is_out_of_order = [&](Index row) { return id(order[row]) >= id(order[row + 1]); };
   if (find_all(workers, std::ssize(order) - 1, is_out_of_order).empty()) return order;
@@ -153,8 +154,8 @@ Training Cohort::training_of(const std::function<bool(Index)>& takes_part) const
 void Cohort::recount() {
   training = training_of([](Index /*row*/) { return true; });
   if (std::ssize(training.rows) >= least_faces(std::max(intake.sizes, 1))) return;
-  refuse_too_few(population, std::ssize(training.rows), std::ranges::count(standings, Standing::outlier), intake.sizes,
-                 rejected);
+  refuse_too_few(population, std::ssize(training.rows), std::ranges::count(standings, Standing::outlier),
+                 std::ranges::count(survey.weights, 0.0), intake.sizes, rejected);
 }
 
 Matrix without_rejected(const Cohort& cohort, Matrix table) {

@@ -144,6 +144,12 @@ TEST(Fit, AFaceWithNoWeightIsSetAsideAndAnExcludedOneIsLeftOut) {
   EXPECT_THROW(size_population(cpu(), population, on_form(), survey), OptionError);
 }
 
+TEST(Fit, SaysWhenWeightsLeaveTooFewFaces) {
+  const Survey survey{.weights = std::vector<double>(20, 0)};
+  EXPECT_THAT([&] { size_population(cpu(), simulated({.count = 20}), on_form(), survey); },
+              testing::ThrowsMessage<InputError>(HasSubstr("20 with a survey weight of 0")));
+}
+
 // With one size and a fold for each face, the held-out prototype is the mean of the others. A face lies n/(n - 1)
 // times as far from that as from the mean of all.
 TEST(Fit, HeldOutFacesHaveNoSayInTheirPrototype) {
