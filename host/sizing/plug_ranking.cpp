@@ -75,15 +75,15 @@ PlugRanking rank_plugs(const Executor& executor, const Sizing& assigned, const P
     const Targets::Fit fit =
         Targets(executor, to_points(lines.row(face).first(std::size_t{3} * fit_points))).fit(shelf);
     const Array<double> mismatches = download(executor, fit.mismatches), gaps = download(executor, fit.max_gaps);
+    const auto fits = [&](Index plug) {
+      return mismatches[plug] <= limits.tolerance && gaps[plug] <= limits.max_gap.value_or(HUGE_VAL);
+    };
     std::vector<Index> best(ranking.per_face);
     std::ranges::partial_sort_copy(plugs.usable, best, [&](Index a, Index b) {
+      if (fits(a) != fits(b)) return fits(a);
       return std::tie(mismatches[a], library.faces[a].id) < std::tie(mismatches[b], library.faces[b].id);
     });
-    for (const Index plug : best) {
-      ranking.matches.push_back(
-          {plug, mismatches[plug], gaps[plug],
-           mismatches[plug] <= limits.tolerance && gaps[plug] <= limits.max_gap.value_or(HUGE_VAL)});
-    }
+    for (const Index plug : best) ranking.matches.push_back({plug, mismatches[plug], gaps[plug], fits(plug)});
   }
   return ranking;
 }

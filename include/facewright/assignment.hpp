@@ -28,7 +28,7 @@ struct PlugMatch {
 
 struct PlugRanking {
   int per_face = 0;
-  Array<PlugMatch> matches;         ///< (faces, per_face), least mismatch first, with faces as in Sizing::faces
+  Array<PlugMatch> matches;         ///< (Sizing::faces, per_face): those that fit first, and then by mismatch
   std::vector<Rejection> rejected;  ///< Of the library
 };
 

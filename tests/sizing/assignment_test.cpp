@@ -61,6 +61,20 @@ TEST_P(Assigning, GivesTheCpusSizesAndPlugs) {
   }
 }
 
+TEST(Assignment, RanksAPlugThatFitsAboveCloserOnesWithTooLargeAGap) {
+  const Population library = simulated({.count = 30}), arrivals = simulated({.count = 20, .seed = 2});
+  const Sizing system = size_population(cpu(), library, quick({.features = {FeatureSet::form}, .folds = 0}));
+  Sizing assigned = assign_sizes(cpu(), system, arrivals);
+  const PlugRanking by_mismatch = rank_plugs(cpu(), assigned, arrivals, library, 2);
+  Index first = 0;
+  while (by_mismatch.matches.at(first + 1).max_gap >= by_mismatch.matches.at(first).max_gap) first += 2;
+  const PlugMatch& second = by_mismatch.matches[first + 1];
+  assigned.limits = {.tolerance = 100, .max_gap = second.max_gap};
+  const PlugRanking limited = rank_plugs(cpu(), assigned, arrivals, library, 2);
+  EXPECT_EQ(limited.matches[first].plug, second.plug);
+  EXPECT_TRUE(limited.matches[first].fits);
+}
+
 TEST(Assignment, SetsAsideAFaceWithOtherDelineatorsThanTheSystems) {
   const Population training = simulated({.count = 12});
   const Sizing system = size_population(cpu(), training, quick({.features = {FeatureSet::form}}));
