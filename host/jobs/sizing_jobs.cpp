@@ -131,6 +131,15 @@ Population read_library(const Workload& work, const SizingSystem& system, Folder
   return jobs::draw_scans(on_host, job, io::list_scans(on_host.workers(), library), {}, {}).population;
 }
 
+/// A drawn line and a traced one lie in different places on the same face, and that counts as mismatch.
+void note_unlike_lines(std::string_view others, bool are_scans, const Workload& work, std::vector<std::string>& notes) {
+  if (are_scans == work.sealing.has_value()) return;
+  notes.push_back(fmt::format(
+      "{} come from {}, but these faces from {}; unless both follow the same seal line, mismatches are too large and "
+      "the choice may be wrong",
+      others, are_scans ? "scans" : "given lines", are_scans ? "given lines" : "scans"));
+}
+
 }  // namespace
 
 SizeOutcome run_size(const FolderJob& job, const SizingOptions& options, const std::optional<PlugSettings>& plugs) {
@@ -157,7 +166,9 @@ SizeOutcome run_demo(const std::filesystem::path& output, const SynthesisOptions
 AssignOutcome run_assign(const std::filesystem::path& saved, const FolderJob& request, const AssignOptions& options) {
   Stopwatch stopwatch;
   const SizingSystem system = adjusted(read_system(saved), options, request.columns);
-  const FolderJob job = with_line_of(system, request);
+  const bool has_scanned_library = !options.library.empty() && io::holds_scans(options.library);
+  FolderJob job = with_line_of(system, request);
+  if (has_scanned_library && !io::holds_scans(job.population)) job.sealing = {};  // That line is for the library
   const std::optional<DensityOptions> density = needs_surfaces(system) ? system.options.density : std::nullopt;
   if (std::error_code absent;
       density && std::filesystem::exists(job.population, absent) && !io::holds_scans(job.population)) {
@@ -175,10 +186,12 @@ AssignOutcome run_assign(const std::filesystem::path& saved, const FolderJob& re
   outcome.notes = complete(outcome.sizing, job, work, stopwatch);
   if (jobs::is_simulated(system.sizes[0].representative))
     outcome.notes.emplace_back("the sizes were made from simulated faces");
+  note_unlike_lines("the sizes", system.sealing.has_value(), work, outcome.notes);
   jobs::Json source = jobs::source_json(job);
   source["system"] = saved.string();
   if (!options.library.empty()) {
     outcome.library = read_library(work, system, request, options.library);
+    note_unlike_lines("the library's plugs", has_scanned_library, work, outcome.notes);
     stopwatch.lap("reading the library");
     outcome.ranking = rank_plugs(work.executor, outcome.sizing, work.population, outcome.library, options.matches);
     stopwatch.lap("ranking plugs");

@@ -54,6 +54,15 @@ TEST_F(ScanCommands, AssignDrawsTheSystemsLineAndSeatsEachMask) {
   EXPECT_THAT(text("again/library.csv"), HasSubstr("\nc,1,c,"));
 }
 
+TEST_F(ScanCommands, AssignSaysWhenDrawnLinesMeetGivenOnes) {
+  ASSERT_EQ(run("seal scans -o lines.csv --line above-chin").status, 0);
+  ASSERT_EQ(run("size lines.csv -o system --sizes 2 --no-plugs").status, 0);
+  EXPECT_THAT(run("assign system scans -o scanned").err, HasSubstr("the sizes come from given lines"));
+  const test::Finished traced = run("assign system lines.csv -o traced --library scans --line above-chin");
+  EXPECT_THAT(traced.err, AllOf(HasSubstr("plugs come from scans"), Not(HasSubstr("the sizes come from"))));
+  EXPECT_THAT(text("traced/library.csv"), HasSubstr("\nc,1,c,"));
+}
+
 TEST_F(ScanCommands, SealLeavesATableOfTheSameStemAlone) {
   scratch.write("lines.txt", "traced by hand");
   ASSERT_EQ(run("seal scans -o lines.csv").status, 0);
