@@ -76,7 +76,7 @@ void add_execution(CLI::App& app, ExecutorOptions& options) {
 void add_units_and_codes(CLI::App& app, FolderJob& job) {
   add_choice(app, "--units", job.reading.units, std::array{Units::mm, Units::cm, Units::m, Units::in},
              "The input's unit of length");
-  app.add_option("--missing", job.reading.missing, "A code that stands for a missing coordinate; may be repeated")
+  app.add_option("--missing", job.reading.missing, "A code that stands for a missing value; may be repeated")
       ->allow_extra_args(false)
       ->option_text("CODE");
 }
@@ -163,6 +163,7 @@ void add_subjects(CLI::App& app, FolderJob& job) {
 
 void add_number_of_sizes(CLI::App& app, SizingOptions& options) {
   app.add_option("--accommodate", options.accommodate, "Make the fewest sizes that fit this share; needs --tolerance")
+      ->transform([](const std::string& text) { return text.ends_with('%') ? text.substr(0, text.size() - 1) : text; })
       ->option_text("PERCENT");
   const auto read = [&options](const std::string& text) {
     if (const std::size_t dots = text.find(".."); dots != std::string::npos) {
@@ -171,6 +172,8 @@ void add_number_of_sizes(CLI::App& app, SizingOptions& options) {
       read_whole_number("--sizes", text.substr(dots + 2), range.most);
       return;
     }
+    if (text.find_first_of("-,:", 1) != std::string::npos)
+      throw CLI::ValidationError("--sizes", "give one number, or a range such as 2..12");
     read_whole_number("--sizes", text, options.clustering.clusters);
     if (options.accommodate) options.sweep = {1, options.clustering.clusters};
   };

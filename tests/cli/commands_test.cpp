@@ -91,6 +91,11 @@ TEST_F(Commands, AssignRepeatsTheTablesOfTheSavedSystem) {
   expect_refused("assign system crew.csv -o again --subjects again/assignments.csv", "would be replaced");
 }
 
+TEST_F(Commands, TakesAPercentSignAndShowsHowToWriteARange) {
+  EXPECT_THAT(run("size crew.csv -o out --tolerance 9 --accommodate 95% --no-plugs").out, HasSubstr("that fit 95% "));
+  expect_refused("size crew.csv -o out --sizes 2-12", "2..12");
+}
+
 TEST_F(Commands, AssignLearnsTheToleranceFromFitTests) {
   ASSERT_EQ(run("size crew.csv -o system --no-plugs --sizes 2 --tolerance 2.8").status, 0);
   scratch.write("tests.csv", text("system/assignments.csv"));
