@@ -11,6 +11,8 @@ endif()
 if(FACEWRIGHT_SANITIZE)
   list(APPEND options -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer -Og -g1)
   list(APPEND options -D_GLIBCXX_ASSERTIONS)
+  # This check gives each of the emulator's fibers a second stack, which makes it 16 times slower.
+  list(APPEND options --param=asan-use-after-return=0)
   # These slow the build most, and AddressSanitizer catches what they would.
   list(APPEND options -fno-sanitize=null,object-size,pointer-overflow,vptr)
   target_link_options(facewright-internal INTERFACE -fsanitize=address,undefined)

@@ -30,7 +30,9 @@ class Commands : public testing::Test {
   void SetUp() override { ASSERT_EQ(run("synth --count 60 -o crew.csv").status, 0); }
 
   Finished run(const std::string& line, test::Setting setting = {}) const {
-    std::istringstream words(line);
+    // These tests are about the command, so they spare it the full search.
+    const bool searches = (line.starts_with("size ") || line.starts_with("demo ")) && !line.contains("--restarts");
+    std::istringstream words(searches ? line + " --restarts 4" : line);
     return test::run_facewright(scratch.path(), {std::istream_iterator<std::string>(words), {}}, setting);
   }
 
