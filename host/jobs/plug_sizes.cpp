@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdlib>
+#include <charconv>
 #include <mutex>
 
 #include "facewright/error.hpp"
@@ -26,7 +26,9 @@ void require_free_plug_names(const std::filesystem::path& output, const io::Outp
   std::error_code absent;
   for (const auto& entry : std::filesystem::directory_iterator(output / first.parent_path(), absent)) {
     const std::string name = first.parent_path() / entry.path().filename();
-    const Index number = std::atoi(name.substr(name.find('-') + 1, 6).c_str());
+    Index number = 0;
+    if (std::from_chars(name.data() + (name.find('-') + 1), name.data() + name.size(), number).ec != std::errc())
+      continue;
     if (name == size_plug_name(number, ".stl") || name == size_plug_name(number, ".dxf")) folder.require_free(name);
   }
 }

@@ -99,6 +99,7 @@ Series series_of(const Ring& ring, double (*value)(Point)) {
 std::vector<Course> courses_up(const Ring& base, const Smoother& smoother, double top) {
   const Series smooth = smoother.mean(series_of(base, [](Point p) { return p.z; }));
   std::vector<Course> courses;
+  courses.reserve(base.size());
   for (std::size_t j = 0; j < base.size(); ++j) courses.emplace_back(base[j].z, smooth[j], top);
   return courses;
 }
@@ -110,6 +111,7 @@ std::vector<Course> courses_in(const Ring& base, const Smoother& smoother, const
   for (std::size_t j = 0; j < base.size(); ++j) bumps[j] = greater(reaches[j] - smooth[j], 0.0);
   bumps = smoother.ceiling(bumps);
   std::vector<Course> courses;
+  courses.reserve(base.size());
   for (std::size_t j = 0; j < base.size(); ++j) courses.emplace_back(reaches[j], smooth[j] + bumps[j], valve[j]);
   return courses;
 }

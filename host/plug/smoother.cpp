@@ -17,10 +17,15 @@ Smoother::Smoother(const Series& steps, double reach) : neighbours_(steps.size()
       neighbours_[own].push_back({place, nearness * nearness * nearness * (steps[before(place)] + steps[place])});
       total += neighbours_[own].back().weight;
     };
-    int place = own;
-    for (double away = 0; away < span; away += steps[place], place = after(place)) add(place, away);
-    place = before(own);
-    for (double away = steps[place]; away < span; place = before(place), away += steps[place]) add(place, away);
+    double ahead = 0, behind = 0;
+    for (int place = own; ahead < span; place = after(place)) {
+      add(place, ahead);
+      ahead += steps[place];
+    }
+    for (int place = before(own); behind + steps[place] < span; place = before(place)) {
+      behind += steps[place];
+      add(place, behind);
+    }
     for (Neighbour& neighbour : neighbours_[own]) neighbour.weight /= total;
   }
 }
