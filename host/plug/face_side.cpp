@@ -39,13 +39,17 @@ std::vector<Point> points_under_band(const Ring& seal, std::vector<Point> deline
   return line_and_points(seal, delineators);
 }
 
-/// No delineator lies on the lips, so they are taken to be full ones. The ridge of the nose is taken to be straight.
+/// No delineator lies on the lips or the wings of the nose, so they are taken to be full, and its ridge straight.
 std::vector<Point> points_under_cavity(const Ring& rim, std::span<const Point> delineators) {
-  constexpr double fullness = 0.2;
+  constexpr double fullness = 0.3, wing_aside = 0.85, wing_out = 0.58;
   std::vector<Point> points(delineators.begin(), delineators.end());
   const Point above = delineators[upper_lip], below = delineators[below_lip];
   points.push_back(between(above, below, 0.55) + Point{0, 0, fullness * norm(above - below)});
-  points.push_back(between(delineators[delineator::ridge], delineators[delineator::nose_tip], 0.5));
+  const Point tip = delineators[delineator::nose_tip];
+  points.push_back(between(delineators[delineator::ridge], tip, 0.5));
+  for (const Point side : {delineators[delineator::right(1)], delineators[delineator::left(1)]}) {
+    points.push_back({(side.x + tip.x) / 2, std::lerp(tip.y, side.y, wing_aside), std::lerp(side.z, tip.z, wing_out)});
+  }
   return line_and_points(rim, points);
 }
 
@@ -67,10 +71,17 @@ Skin scan_within_reach(const Meridians& meridians, const Mesh& skin, std::span<c
   return {skin, {meridians.centre(), {1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, reach};
 }
 
+/// Real skin strays from the guess even beside the rim, so the wall rises almost upright.
+CavityShape roomy_for_a_guess(CavityShape shape) {
+  constexpr double more_at_margin = 2.5, more_further_in = 3.5, widest_shoulder = 2;
+  return {shape.clearance + more_at_margin, shape.deep_clearance + more_further_in,
+          lesser(shape.shoulder, widest_shoulder)};
+}
+
 /// With no scan, `skin` holds only under the band, and the features within it are guessed.
 FaceSide clear_features(const Executor& executor, const Meridians& meridians, const Relief& skin, bool is_scan,
                         std::span<const Point> delineators, double band_width) {
-  constexpr double for_unseen_features = 2.5, for_skin_between_nodes = 0.1, guess_margin = 6;
+  constexpr double for_skin_between_nodes = 0.1, guess_margin = 6;
   // Where the nose is steep, the cavity's wall steepens too, and then its rim steps back.
   struct Attempt {
     double clearance, shoulder, ease;
@@ -80,11 +91,12 @@ FaceSide clear_features(const Executor& executor, const Meridians& meridians, co
        {Attempt{3.1, 5, 0}, {3.5, 3, 0}, {3.5, 3, 2.5}, {4.5, 1.5, 5}, {7, 0.5, 5}}) {
     Band band = lay_band(meridians, skin, delineators, ease, band_width);
     const Ring& rim = band.inner();
+    const CavityShape shape{clearance, clearance, shoulder};
     Cavity cavity =
-        is_scan ? hollow_cavity(executor, meridians, skin, rim, {clearance, clearance, shoulder})
+        is_scan ? hollow_cavity(executor, meridians, skin, rim, shape)
                 : hollow_cavity(executor, meridians,
                                 relief_through(points_under_cavity(rim, delineators), sites_around(rim, guess_margin)),
-                                rim, {clearance, clearance + for_unseen_features, shoulder});
+                                rim, roomy_for_a_guess(shape));
     reached = cavity.least_clearance;
     if (reached >= plug_clearance + for_skin_between_nodes) return {std::move(band), std::move(cavity), 0};
   }

@@ -156,6 +156,19 @@ TEST(Plugs, TheBandFollowsAScanAsTracedPointsAloneCannot) {
   EXPECT_GT(gaps_under_band(make_plug(plug_cpu(), face.area), face.skin).first, 0.3);
 }
 
+TEST(Plugs, ATracedFacesCavityClearsFeaturesThatNoDelineatorShows) {
+  PlugFace face = scanned_face({});
+  const std::vector<Point>& marks = face.area.delineators;
+  const auto swell = [&](Point from, Point to, double height) {
+    const double x = (from.x + to.x) / 2, y = (from.y + to.y) / 2;
+    for (Point& p : face.skin.vertices) p.z += height * std::exp(-std::pow(std::hypot(p.x - x, p.y - y) / 7, 2));
+  };
+  swell(marks[7], marks[11], 10);
+  for (const int side : {3, 5}) swell(marks[4], marks[side], 6);
+  const Plug plug = make_plug(plug_cpu(), face.area);
+  expect_sound_plug(plug, face.area.seal, face.skin.vertices);
+}
+
 TEST(Plugs, AChildsLineAboveTheChinGetsOneWithTheNarrowestBand) {
   PlugFace face = scanned_face({}, SealLine::above_chin);
   const auto shrunk = [](Point p) { return Point{0.6 * p.x, 0.6 * p.y, 0.6 * p.z}; };
