@@ -65,7 +65,7 @@ def _admesh_finds_fault(stl: Path) -> bool:
 def slices(stl: Path) -> bool:
     """Whether PrusaSlicer makes a print of it, with nothing to repair."""
     gcode = stl.with_suffix(".gcode")
-    coarse = ["--layer-height", "0.4", "--first-layer-height", "0.4", "--fill-density", "5%", "--threads", "1"]
+    coarse = ["--layer-height", "0.4", "--first-layer-height", "0.4", "--fill-density", "5%"]
     command = ["prusa-slicer", "--info", "--export-gcode", "--rotate-x", "180", *coarse, "-o", str(gcode), str(stl)]
     run = subprocess.run(command, capture_output=True, text=True)
     is_clean = re.search(r"manifold = yes\nnumber_of_parts = +1\n", run.stdout) is not None
@@ -101,8 +101,13 @@ def _within(points: Floats, loop: Floats) -> np.ndarray:
     return np.asarray(np.abs(np.angle(spokes * np.roll(spokes, 1, 1).conj()).sum(1)) > np.pi)
 
 
-def judge_plug(stl: Path, seal: Floats, features: Floats, skin: trimesh.Trimesh | None = None) -> Verdict:
-    """The seal line, the points of the face and any skin are in the plug's frame, and at its scale."""
+def judge_plug(
+    stl: Path, seal: Floats, features: Floats, skin: trimesh.Trimesh | None = None, *, is_guessed: bool = False
+) -> Verdict:
+    """The seal line, the points of the face and any skin are in the plug's frame, and at its scale.
+
+    A plug that was guessed from a trace, without this skin, need only keep off it.
+    """
     mesh, curves = trimesh.load_mesh(stl), read_curves(stl.with_suffix(".dxf"))
     faults = solid_faults(stl, mesh)
     if set(curves) != {"INNER", "SEAL", "OUTER"}:
@@ -119,7 +124,7 @@ def judge_plug(stl: Path, seal: Floats, features: Floats, skin: trimesh.Trimesh 
     normals = trimesh.triangles.normals(mesh.vertices[shell[above_edge]])[0]
     limits = {
         "the seal line is off": seal_error > SEAL_TOLERANCE_MM,
-        "the cavity is too tight": clearance < CLEARANCE_MM,
+        "the cavity is too tight": clearance < (0 if is_guessed else CLEARANCE_MM),
         "the wall is too thin": wall < WALL_MM,
         "the shell is undercut": normals[:, 2].min() < -1e-9,
     }

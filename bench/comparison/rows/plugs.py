@@ -31,6 +31,7 @@ class Subject(NamedTuple):
     population: Path
     face: str
     has_spikes: bool = False  # They are not skin, so the cavity need not clear them
+    unseen_scan: Path | None = None  # The skin that a traced face came from, which its plug is made without
 
 
 def _faces_in(table: Path) -> dict[str, Floats]:
@@ -55,17 +56,25 @@ def _summary(bench: Bench, *arguments: str | Path) -> Any:
     return json.loads(subprocess.check_output(command))
 
 
+def _traced_from(bench: Bench, scans: list[Subject], folder: Path) -> list[Subject]:
+    subjects = [Subject(folder / f"traced-{scan.face}.csv", scan.face, unseen_scan=scan.population) for scan in scans]
+    for scan, subject in zip(scans, subjects, strict=True):
+        _summary(bench, "seal", scan.population, "-o", subject.population)
+    return subjects
+
+
 def _make_and_judge(bench: Bench, subject: Subject, stl: Path) -> tuple[float, Verdict]:
     summary = _summary(bench, "plug", subject.population, "--face", subject.face, "-o", stl)
     _summary(bench, "inspect", subject.population, "--face", subject.face, "-o", stl.parent / "inspected")
     area = _faces_in(stl.parent / "inspected" / "oriented.csv")[subject.face]
     seal, features, skin = area[:-DELINEATORS], area[-DELINEATORS:], None
-    if subject.population.suffix != ".csv":
-        skin, frame = trimesh.load_mesh(subject.population, process=False), summary["frame"]
+    if (scan := subject.unseen_scan or subject.population).suffix != ".csv":
+        skin, frame = trimesh.load_mesh(scan, process=False), summary["frame"]
         skin.vertices = (skin.vertices - frame["origin"]) @ np.transpose([frame[axis] for axis in "xyz"])
         if not subject.has_spikes:
             features = np.vstack([features, skin.vertices[skin.vertices[:, 2] > seal[:, 2].min()]])
-    return summary["seconds"]["plugs"] + summary["seconds"]["writing"], judge_plug(stl, seal, features, skin)
+    verdict = judge_plug(stl, seal, features, skin, is_guessed=subject.unseen_scan is not None)
+    return summary["seconds"]["plugs"] + summary["seconds"]["writing"], verdict
 
 
 def _line(bench: Bench, case: str, subjects: list[Subject], folder: Path) -> Line:
@@ -105,5 +114,8 @@ def on_cpu(bench: Bench) -> Iterator[Line]:
             cases[f"{few} more varied ones"] = _traced(varied)
             cases[f"{few} damaged scans"] = _scanned(damaged, has_spikes=True)
             cases["the real scans"] = _scanned(sampler.parents[1] / "data" / "scans")
+            whole = _scanned(sample_faces(sampler, "scans", folder / "whole", few, "--seed", "3"))
+            cases[f"traced from {few} scans"] = _traced_from(bench, whole, folder)
+            cases["traced from the real scans"] = _traced_from(bench, cases["the real scans"], folder)
         for case, subjects in cases.items():
             yield _line(bench, case, subjects, folder)
