@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
+#include <numbers>
 
 #include "facewright/error.hpp"
 #include "host/io/point_columns.hpp"
@@ -12,6 +14,19 @@
 
 namespace facewright::io {
 namespace {
+
+/// Either way round, and allowing for a shaky hand and for a trace that runs past its start.
+bool goes_once_round(std::span<const Point> points, Point middle) {
+  constexpr double full_turn = 2 * std::numbers::pi, greatest_step_back = full_turn / 24;
+  double least = 0, most = 0, travelled = 0;
+  for (Point from = points.back(); const Point to : points) {
+    const double turn = std::remainder(
+        std::atan2(to.y - middle.y, to.x - middle.x) - std::atan2(from.y - middle.y, from.x - middle.x), full_turn);
+    least = std::min(least, turn), most = std::max(most, turn), travelled += std::abs(turn);
+    from = to;
+  }
+  return std::min(-least, most) <= greatest_step_back && travelled < 1.4 * full_turn;
+}
 
 ShellSection level_section(const InputFile& file, std::string_view name, std::vector<Point> points) {
   constexpr double greatest_tilt = 2, same_place = 0.1;
@@ -23,7 +38,15 @@ ShellSection level_section(const InputFile& file, std::string_view name, std::ve
   const auto coincide = [](Point a, Point b) { return std::hypot(a.x - b.x, a.y - b.y) < same_place; };
   points.erase(std::unique(points.begin(), points.end(), coincide), points.end());
   if (points.size() > 1 && coincide(points.front(), points.back())) points.pop_back();
-  return {kernels::centroid(kernels::Serial(), points.data(), static_cast<int>(points.size())).z, std::move(points)};
+  if (points.size() < 4) {
+    refuse_file(file, fmt::format("the number of points in section {} must be at least 4, not {}", excerpt(name),
+                                  points.size()));
+  }
+  const Point middle = kernels::centroid(kernels::Serial(), points.data(), static_cast<int>(points.size()));
+  if (!goes_once_round(points, middle)) {
+    refuse_file(file, fmt::format("the points of section {} are not in order, once round it", excerpt(name)));
+  }
+  return {middle.z, std::move(points)};
 }
 
 }  // namespace

@@ -251,12 +251,16 @@ bool encloses(std::span<const Ring> rings, const Envelope& envelope) {
 /// At the least height, from `lowest_top` up, at which it encloses the envelope.
 Shell lofted_shell(const Meridians& meridians, const Ring& outer, const Envelope& envelope, Socket socket,
                    std::span<const ShellSection> sections, double lowest_top) {
-  constexpr double spare = 1, stride = 1;
+  constexpr double spare = 1, stride = 1, greatest_lean = 0.25;
   constexpr int most_strides = 40;
   const std::vector<Series> reaches = reaches_of_sections(meridians, sections, socket);
-  Series widest(meridians.count());
-  for (int j = 0; j < meridians.count(); ++j) widest[j] = greater(reaches[0][j], envelope.reach(j, 0) + spare);
-  const Edge edge = edge_reaching(meridians, outer, widest);
+  // The loft has begun to lean in where it passes the cavity. A little more flare saves a much deeper shell.
+  const auto edge_needed = [&](int j, double reach, double rise) {
+    const double lean = lesser(square(rise) * (3 - 2 * rise), greatest_lean);
+    return reaches[0][j] + greater(reach + spare - reaches[0][j], 0.0) / (1 - lean);
+  };
+  const std::vector<Course> up = courses_up(outer, meridians.round_axis(0.04), envelope.top());
+  const Edge edge = edge_reaching(meridians, outer, greatest_needs(envelope, up, 0, edge_needed));
   const double span = sections.back().height - sections.front().height;
   const double first_top = greater(lowest_top, std::ranges::max(edge.ring, {}, &Point::z).z + spare + span);
   for (int strides = 0; strides <= most_strides; ++strides) {

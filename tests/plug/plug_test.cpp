@@ -8,6 +8,8 @@
 
 #include "facewright/closest_points.hpp"
 #include "facewright/error.hpp"
+#include "host/io/shell_table.hpp"
+#include "tests/io/scratch_folder.hpp"
 #include "tests/support/datasets.hpp"
 #include "tests/support/made_up_scan.hpp"
 #include "tests/support/shapes.hpp"
@@ -231,6 +233,30 @@ TEST(Plugs, TheShellPassesThroughTheUsersSections) {
       EXPECT_LT(test::least_distance({&wanted, 1}, plug.mesh), 0.05);
     }
   }
+}
+
+TEST(Plugs, ALeanShellOfTheUsersSitsCloseOverTheCavity) {
+  const PlugOptions options{.sections = {{0, {{60, 0, 0}, {0, 45, 0}, {-60, 0, 0}, {0, -45, 0}}},
+                                         {25, {{20, 0, 0}, {0, 20, 0}, {-20, 0, 0}, {0, -20, 0}}}}};
+  for (const char* name : {"0002-raw", "1918-sparsed"}) {
+    const SealArea area = prepared_thesis_face(name);
+    const Plug plug = make_plug(plug_cpu(), area, {}, options);
+    expect_sound_plug(plug, area);
+    EXPECT_LT(plug.figures.shell_depth, make_plug(plug_cpu(), area).figures.shell_depth + 20) << name;
+  }
+}
+
+TEST(Plugs, AShellTableNamesTheSectionThatIsAtFault) {
+  const test::ScratchFolder scratch;
+  const auto reading = [&](const std::string& rows) {
+    scratch.write("shell.csv", "section,x,y,z\n" + rows);
+    return [&] { io::read_shell_sections(scratch / "shell.csv", {}); };
+  };
+  EXPECT_THAT(reading("base,9,0,0\nbase,-9,1,0\nbase,0,9,0\nbase,0,-9,0\n"),
+              ThrowsMessage<InputError>(testing::ContainsRegex("base.* not in order")));
+  EXPECT_THAT(reading("Base,9,0,0\nbase,0,9,0\nbase,-9,0,0\nbase,0,-9,0\n"),
+              ThrowsMessage<InputError>(testing::ContainsRegex("Base.* must be at least 4")));
+  EXPECT_NO_THROW(reading("a,9,0,0\na,0,9,0\na,0.5,9,0\na,-9,0,0\na,0,-9,0\na,9,1,0\n")());
 }
 
 TEST(Plugs, TooShallowAShellIsRefusedWithTheLeastDepthThatWorks) {
