@@ -210,12 +210,12 @@ TEST(Plugs, ARepresentativesSkinIsWarpedOntoThePrototype) {
 TEST(Plugs, ShrinkageEnlargesEverythingButTheSocket) {
   const SealArea area = prepared_thesis_face();
   const Plug plug =
-      make_plug(plug_cpu(), area, {}, {.shell_depth = 53, .band_width = 10, .rod_diameter = 12, .shrinkage = 6});
+      make_plug(plug_cpu(), area, {}, {.shell_depth = 60, .band_width = 10, .rod_diameter = 12, .shrinkage = 6});
   EXPECT_DOUBLE_EQ(plug.figures.scale * 0.94, 1);
   expect_sound_plug(plug,
                     test::with_each_point(area, [](Point p) { return Point{p.x / 0.94, p.y / 0.94, p.z / 0.94}; }));
   expect_socket(plug, 12);
-  EXPECT_NEAR(plug.figures.shell_depth, 53 / 0.94, 1e-4);
+  EXPECT_NEAR(plug.figures.shell_depth, 60 / 0.94, 1e-4);
   for (const Point point : plug.outer) ASSERT_NEAR(test::distance_to_polygon(point, plug.seal), 10 / 0.94, 0.75);
 }
 
