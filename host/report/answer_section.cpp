@@ -144,8 +144,7 @@ void add_tariff_figure(Page& page, const Sizing& sizing) {
 void warn_of_groups(Page& page, const Sizing& sizing) {
   const Index count = std::ranges::count(sizing.groups, true, &GroupFit::badly_served);
   if (count == 0) return;
-  const GroupFit& worst =
-      *std::ranges::min_element(sizing.groups, {}, [](const GroupFit& group) { return group.fitted.high; });
+  const GroupFit& worst = worst_served(sizing.groups);
   page.warning(html("<b>{} {} badly served.</b> Where {} is {}, only {} are fitted.", counted(count, "group"),
                     count == 1 ? "is" : "are", shortened(worst.column), shortened(worst.value),
                     percent(worst.fitted.percent)));

@@ -55,8 +55,7 @@ void note_fit_tests(Sizing& sizing) {
 void note_worst_group(Sizing& sizing) {
   const auto count = std::ranges::count(sizing.groups, true, &GroupFit::badly_served);
   if (count == 0) return;
-  const GroupFit& worst =
-      *std::ranges::min_element(sizing.groups, {}, [](const GroupFit& group) { return group.fitted.high; });
+  const GroupFit& worst = worst_served(sizing.groups);
   sizing.notes.push_back(fmt::format("where {:?} is {:?}, {:.1f}% are fitted, against {:.1f}% of everyone{}",
                                      worst.column, worst.value, worst.fitted.percent, sizing.everyone.fitted.percent,
                                      count > 1 ? fmt::format("; {} groups in all are badly served", count) : ""));

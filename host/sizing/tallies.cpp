@@ -53,6 +53,10 @@ FitFigures tally_fit(const Cohort& cohort, std::span<const Index> rows, const Ch
   return figures;
 }
 
+const GroupFit& worst_served(std::span<const GroupFit> groups) {
+  return *std::ranges::min_element(groups, {}, [](const GroupFit& group) { return group.fitted.high; });
+}
+
 void tally_groups(const Cohort& cohort, const Choices& choices, const Choices& held_out, Sizing& sizing) {
   const Array<Index> rows = cohort.kept_rows();
   sizing.everyone = tally_group(cohort, rows, choices, held_out, sizing);

@@ -85,6 +85,9 @@ struct GroupFit {
   bool badly_served = false;   ///< All of the interval of `fitted` is below everyone's share
 };
 
+/// The one whose interval of `fitted` ends lowest. There must be at least one.
+const GroupFit& worst_served(std::span<const GroupFit> groups);
+
 /// One system in a sweep over the number of sizes.
 struct SweepStep {
   int sizes = 0;
