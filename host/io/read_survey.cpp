@@ -183,6 +183,7 @@ std::vector<std::size_t> columns_to_group_by(const SurveyReader& reader, const S
   const std::array<std::string, 5> passed_over = {"", "face", "exclude", io::column_name(columns.weights),
                                                   io::column_name(columns.fit_test)};
   std::vector<std::size_t> chosen;
+  chosen.reserve(columns.by.size());
   for (const std::string& name : columns.by) chosen.push_back(reader.column(name));
   if (!chosen.empty()) return chosen;
   for (std::size_t column = 0; column < subjects.columns.size(); ++column) {
