@@ -93,9 +93,11 @@ def _pointing(axes: Floats, towards: Floats) -> Floats:
 
 def _plane_of_symmetry(marks: Floats) -> tuple[Floats, Floats]:
     """A point and a normal: along it the midline should vary least, and the pairs most."""
-    middles = np.concatenate([marks[:, MIDLINE], (marks[:, RIGHT] + marks[:, LEFT]) / 2], 1)
-    centres = middles.mean(1, keepdims=True)
-    spread = _scatter((marks[:, RIGHT] - marks[:, LEFT]) / 2) - _scatter(middles - centres)
+    centres, halves = marks.mean(1, keepdims=True), (marks[:, RIGHT] - marks[:, LEFT]) / 2
+    # A pair counts for both of its points.
+    spread = 2 * (_scatter(halves) - _scatter(marks[:, LEFT] + halves - centres)) - _scatter(
+        marks[:, MIDLINE] - centres
+    )
     return centres, np.linalg.eigh(spread).eigenvectors[..., -1]
 
 

@@ -44,10 +44,10 @@ def _values(found: list[banded.Found]) -> Floats:
     return np.array([each.values for each in found])
 
 
-def _fewest_solves(trials: list[DenseSet], allowance: float, threads: int = 1) -> banded.Setting:
+def _fewest_solves(trials: list[DenseSet], guide: DenseSet, threads: int) -> banded.Setting:
     """The cheapest setting that is accurate on every trial, against eigsh run to machine precision.
 
-    Solves take all the time that eigsh's settings can change, and counting them is not upset by noise.
+    Solves take all the time that eigsh's settings can change, and counting them on the guide is not upset by noise.
     """
 
     def values(setting: banded.Setting) -> Floats:
@@ -55,8 +55,8 @@ def _fewest_solves(trials: list[DenseSet], allowance: float, threads: int = 1) -
 
     exact = values(banded.Setting())
     settings = [banded.Setting(True, *each) for each in product((12, 20, 40, 80), (1e-3, 1e-4, 1e-5, 1e-6))]
-    settings.sort(key=lambda setting: banded.leading_modes(*trials[0], COUNT, setting).solves)
-    return next(each for each in settings if _agreement(values(each), exact)[0].error <= allowance)
+    settings.sort(key=lambda setting: banded.leading_modes(*guide, COUNT, setting).solves)
+    return next(each for each in settings if _agreement(values(each), exact)[0].error <= ACCURACY)
 
 
 def _beside(bench: Bench, case: str, peers: Standings, entry: Callable[[Executor], Contender]) -> Iterator[Line]:
@@ -81,8 +81,7 @@ def one_set(bench: Bench) -> Iterator[Line]:
     # Scattered points are quick enough for heats at full size, whose winner then takes the grid.
     for layout in ("scattered", "grid"):
         one = dense_sets.of_size(faces, layout, 10_000)
-        # Well within the allowance, since the larger set converges less well.
-        setting = _fewest_solves([dense_sets.of_size(faces, layout, 3000)], ACCURACY / 30)
+        setting = _fewest_solves([one], dense_sets.of_size(faces, layout, 3000), 1)
         entries = {way: _scipy_alone(one, setting._replace(lower=way[0]), way[1]) for way in ways}
         peers = race(entries.values(), min(bench.settings.repeats, MOST_REPEATS))
         ways = [way for way in ways if any(entries[way] is best.contender for best in peers.timings)]
@@ -100,7 +99,7 @@ def many_scans(bench: Bench, *, on_gpu: bool) -> Iterator[Line]:
     for layout in LAYOUTS:
         sets = dense_sets.at_step(bench.distinct_faces(1000), count, layout, SCAN_STEP)
         sample = sets[-max(12, threads) :]
-        setting = _fewest_solves(sample, ACCURACY, threads)
+        setting = _fewest_solves(sample, sample[0], threads)
         entries = [scipy(sample, setting._replace(lower=lower)) for lower in (True, False)]
         peers = race(entries, min(bench.settings.repeats, MOST_REPEATS))
         case = f"five leading modes, {count:,} scans at {SCAN_STEP} mm, {layout}"
