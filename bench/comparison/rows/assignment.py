@@ -75,7 +75,7 @@ def _speed(run: Commands) -> Iterator[Line]:
         Line(f"ranking {count:,} plugs, once read", run.machine, target_ratio=2, target_seconds=0.1),
         measure(Contender("Facewright", lambda: _stages(run, ["ranking plugs"], *words), best_matches), repeats),
         race([Contender("NumPy", lambda: _rank_in_numpy(*traces, run.bench.settings.threads))], repeats),
-        lambda ours, theirs: [Check(difference(ours, theirs), 1e-2)],
+        lambda ours, theirs: [Check(difference(ours, theirs), 1e-9)],
     )
 
 
