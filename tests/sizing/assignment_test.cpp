@@ -16,17 +16,14 @@ FW_BACKEND_SUITE(Assigning);
 
 auto results_of(const Sizing& sizing, Index row) {
   const SizedFace& face = sizing.faces[row];
-  const auto memberships = sizing.memberships.row(row);
   return std::tuple(face.size, face.second_size, face.mismatch, face.max_gap, face.second_mismatch,
-                    face.offsets[3].outward, face.outlier, std::vector(memberships.begin(), memberships.end()));
+                    face.offsets[3].outward, face.outlier);
 }
 
 TEST(Assignment, RepeatsTheResultsOfTrainingFacesExactlyTogetherOrAlone) {
   Population population = simulated({.count = 30});
   population.add("too-large", with_each_point(area_of(population, population.faces[0]),
                                               [](Point p) { return Point{1.5 * p.x, 1.5 * p.y, 1.5 * p.z}; }));
-  Population one;
-  one.add("again", area_of(population, population.faces[13]));
   for (const FeatureSet set : all_feature_sets) {
     SCOPED_TRACE(name(set));
     SizingOptions options =
@@ -36,7 +33,16 @@ TEST(Assignment, RepeatsTheResultsOfTrainingFacesExactlyTogetherOrAlone) {
     const Sizing again = assign_sizes(cpu({.threads = 1}), trained, population);
     EXPECT_TRUE(again.faces.back().outlier);
     for (Index row = 0; row < 31; ++row) ASSERT_EQ(results_of(again, row), results_of(trained, row));
-    EXPECT_EQ(results_of(assign_sizes(cpu(), trained, one), 0), results_of(trained, 13));
+    EXPECT_EQ(again.memberships.values, trained.memberships.values);
+    for (const Index row : {0, 13, 29}) {
+      Population one;
+      one.add("again", area_of(population, population.faces[row]));
+      const Sizing alone = assign_sizes(cpu(), trained, one);
+      EXPECT_EQ(results_of(alone, 0), results_of(trained, row));
+      // Faces take their QL steps together, so an eigenvalue's last digits depend on its neighbours.
+      EXPECT_LE(largest_difference(alone.memberships.row(0), trained.memberships.row(row)),
+                name(set).starts_with("eigen") ? 1e-10 : 0);
+    }
   }
 }
 
