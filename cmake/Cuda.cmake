@@ -13,8 +13,8 @@ endif()
 set(CMAKE_CUDA_ARCHITECTURES OFF CACHE STRING "OFF means machine code for Hopper, and PTX for every other GPU")
 
 # nvcc 13 stops at GCC 15 and C++20, so .cu files get an older compiler. All is linked with the newer one's library.
-if(NOT DEFINED ENV{CUDAHOSTCXX})
-  find_program(CMAKE_CUDA_HOST_COMPILER NAMES g++-15 g++-14 g++-13 g++-12 REQUIRED)
+if(NOT CMAKE_CUDA_HOST_COMPILER AND FACEWRIGHT_NVCC_HOST)
+  set(CMAKE_CUDA_HOST_COMPILER ${FACEWRIGHT_NVCC_HOST})
 endif()
 set(CMAKE_CUDA_STANDARD 20)
 enable_language(CUDA)
