@@ -38,6 +38,9 @@ find_package(nanoflann REQUIRED)
 find_library(FACEWRIGHT_STB libstb.a REQUIRED)
 
 include(GNUInstallDirs)
+if(FACEWRIGHT_CUDA)
+  include(cmake/CudaToolchain.cmake)
+endif()
 include(cmake/CompileOptions.cmake)
 include(cmake/UnityBuild.cmake)
 
