@@ -28,6 +28,7 @@ Function* find(void* library, const char* name) {
   return reinterpret_cast<Function*>(function);
 }
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a member
 #define FW_IMPORT(library, name) decltype(::name)* name = find<decltype(::name)>(library, #name)
 
 /// Both libraries return 0 for success.
