@@ -3,86 +3,61 @@
 #include <cstdio>
 #include <new>
 
-#include "facewright/facewright.hpp"
-#include "host/cli/interrupt.hpp"
-#include "host/cli/plug_results.hpp"
-#include "host/cli/progress_bar.hpp"
-#include "host/cli/request.hpp"
-#include "host/cli/results.hpp"
+#include "facewright/error.hpp"
+#include "host/cli/commands.hpp"
 
 namespace facewright::cli {
 namespace {
 
-/// What a finished command has to say.
-struct Answer {
-  Outcome outcome;
-  std::string result;          ///< For stdout, unless the summary is wanted instead
-  std::string set_aside = {};  ///< For stderr
+enum class ExitStatus { done = 0, failed = 1, bad_usage_or_input = 2, faces_set_aside = 3 };
+
+struct Verbosity {
+  bool json = false;
+  bool quiet = false;
 };
 
-Answer folder_answer(const Outcome& outcome, const std::string& result, std::span<const Rejection> rejected,
-                     const FolderJob& job) {
-  return {outcome, fmt::format("{}Results are in {}\n", result, job.output.string()),
-          show(rejected, job.output / "rejected.csv")};
-}
-
-Answer run(Request request) {
-  FolderJob& job = request.job;
-  ProgressBar bar(!request.quiet);
-  job.execution.on_progress = [&bar](const Progress& progress) { bar.show(progress); };
-  job.execution.stop = stop_on_interrupt();
-
-  const auto sized = [&](const SizeOutcome& outcome) {
-    return folder_answer(outcome, show(outcome.sizing) + show(outcome.plugs), outcome.sizing.rejected, job);
-  };
-  switch (request.command) {
-    case Command::size: return sized(run_size(job, request.sizing, request.plugs));
-    case Command::demo:
-      return sized(run_demo(job.output, request.synthesis, request.sizing, job.execution, request.plugs));
-    case Command::assign: {
-      const AssignOutcome outcome = run_assign(request.system, job, request.assignment);
-      return folder_answer(outcome, show(outcome), outcome.sizing.rejected, job);
-    }
-    case Command::inspect: {
-      const InspectOutcome outcome =
-          run_inspect(job, {request.face, request.sizing.preparation, request.sizing.ranges}, request.sizing.density);
-      const std::string surface = outcome.surface ? fmt::format("\n{}", show(*outcome.surface)) : "";
-      return folder_answer(outcome, show(outcome.inspection) + surface, outcome.rejected, job);
-    }
-    case Command::plug: {
-      const PlugOutcome outcome = run_plug(job, request.face, request.sizing.preparation, *request.plugs);
-      return {outcome, show(outcome)};
-    }
-    case Command::modes: {
-      const ModesOutcome outcome = run_modes(job, *request.sizing.ranges, request.modes);
-      return folder_answer(outcome, show(outcome.surface), {}, job);
-    }
-    case Command::seal: {
-      const SealOutcome outcome = run_seal(job);
-      return {outcome, show(outcome.files, outcome.population),
-              show(outcome.population.rejected, outcome.files.rejected)};
-    }
-    case Command::synth:
-      return {run_synth(job.output, request.synthesis, job.execution),
-              fmt::format("{} simulated faces are in {}\n", request.synthesis.count, job.output.string())};
-    case Command::info: {
-      const InfoOutcome outcome = run_info(job.population, job.execution);
-      return {outcome, outcome.text};
-    }
-    case Command::devices: break;
-  }
-  const std::vector<DeviceReport> devices = probe_devices();
-  return {{.summary = summarise(devices)}, show(devices)};
-}
-
-ExitStatus present(const Answer& answer, const Request& request) {
-  if (!request.quiet) {
+ExitStatus present(const Answer& answer, Verbosity verbosity) {
+  if (!verbosity.quiet) {
     for (const std::string& note : answer.outcome.notes) fmt::print(stderr, "Note: {}\n", note);
   }
-  if (request.json || !request.quiet) fmt::print("{}", request.json ? answer.outcome.summary : answer.result);
+  if (verbosity.json || !verbosity.quiet) fmt::print("{}", verbosity.json ? answer.outcome.summary : answer.result);
   if (std::fflush(stdout) != 0) throw OutputError("cannot write to the standard output");
   fmt::print(stderr, "{}", answer.set_aside);
   return answer.set_aside.empty() ? ExitStatus::done : ExitStatus::faces_set_aside;
+}
+
+ExitStatus parse_and_run(int argc, const char* const* argv) {
+  CLI::App app("Turns a population of 3D faces into oxygen-mask sizes, shape models and growth trajectories.",
+               "facewright");
+  app.set_version_flag("--version", fmt::format("facewright {}", version()));
+  app.footer("Exit status: 0 done; 1 failed; 2 bad usage or input; 3 done, but some faces were set aside.");
+  app.get_formatter()->column_width(40);
+  app.require_subcommand(0, 1);
+
+  Commands commands(app);
+  add_sizing_commands(commands);
+  add_kriging_commands(commands);
+  add_utility_commands(commands);
+  Verbosity verbosity;
+  for (CLI::App* command : app.get_subcommands({})) {
+    command->add_flag("--json", verbosity.json, "Print the summary as JSON");
+    command->add_flag("-q,--quiet", verbosity.quiet, "Print no progress, notes or tables");
+  }
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& success) {
+    app.exit(success);
+    return ExitStatus::done;
+  } catch (const CLI::ParseError& error) {
+    fmt::print(stderr, "facewright: {}\nRun with --help to see the commands and options.\n", error.what());
+    return ExitStatus::bad_usage_or_input;
+  }
+  if (app.get_subcommands().empty()) {
+    fmt::print(stderr, "{}", app.help());
+    return ExitStatus::bad_usage_or_input;
+  }
+  return present(commands.run(!verbosity.quiet), verbosity);
 }
 
 ExitStatus fail(ExitStatus status, const char* message) {
@@ -91,9 +66,7 @@ ExitStatus fail(ExitStatus status, const char* message) {
 }
 
 ExitStatus run_command_line(int argc, const char* const* argv) try {
-  const std::variant<Request, ExitStatus> parsed = parse_command_line(argc, argv);
-  const auto* request = std::get_if<Request>(&parsed);
-  return request != nullptr ? present(run(*request), *request) : std::get<ExitStatus>(parsed);
+  return parse_and_run(argc, argv);
 } catch (const InputError& error) {
   return fail(ExitStatus::bad_usage_or_input, error.what());
 } catch (const OptionError& error) {

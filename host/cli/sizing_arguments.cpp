@@ -1,85 +1,7 @@
-#include "host/cli/request.hpp"
-
-#include <fmt/format.h>
-
-#include <CLI/CLI.hpp>
-#include <array>
-#include <charconv>
-#include <cmath>
+#include "host/cli/sizing_arguments.hpp"
 
 namespace facewright::cli {
 namespace {
-
-template <class Values>
-std::string names_of(const Values& values, std::string_view separator) {
-  std::string names;
-  for (const auto value : values) names.append(names.empty() ? "" : separator).append(name(value));
-  return names;
-}
-
-/// Lets an option take the name of one of the values, and hands it on as that value's number.
-template <class Enum, std::size_t Count>
-CLI::Validator one_of(const std::array<Enum, Count>& values) {
-  const auto translate = [values](std::string& text) -> std::string {
-    const auto* found = std::ranges::find(values, text, [](Enum value) { return name(value); });
-    if (found == values.end()) return fmt::format("{:?} is not one of {}", text, names_of(values, ", "));
-    text = std::to_string(static_cast<int>(*found));
-    return {};
-  };
-  return {translate, ""};
-}
-
-template <class Enum, std::size_t Count>
-void add_choice(CLI::App& app, const char* flag, Enum& target, const std::array<Enum, Count>& values,
-                const char* help) {
-  app.add_option(flag, target, help)
-      ->transform(one_of(values))
-      ->option_text(fmt::format("{} [{}]", names_of(values, "|"), name(target)));
-}
-
-/// CLI11 alone would read 010 as octal, and -1 as a huge unsigned number.
-template <class Integer>
-void read_whole_number(const char* flag, const std::string& text, Integer& target) {
-  const char* const end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, target);
-  if (error == std::errc{} && stop == end) return;
-  throw CLI::ValidationError(flag, fmt::format("{:?} is not a whole number within range", text));
-}
-
-template <class Integer>
-void add_whole_number(CLI::App& app, const char* flag, Integer& target, const char* help) {
-  const auto read = [&target, flag](const std::string& text) { read_whole_number(flag, text, target); };
-  app.add_option_function<std::string>(flag, read, help)->option_text(fmt::format("N [{}]", target));
-}
-
-void add_reporting(CLI::App& app, Request& request) {
-  app.add_flag("--json", request.json, "Print the summary as JSON");
-  app.add_flag("-q,--quiet", request.quiet, "Print no progress, notes or tables");
-}
-
-void add_execution(CLI::App& app, ExecutorOptions& options) {
-  add_choice(app, "--device", options.device, std::array{Device::automatic, Device::cpu, Device::cuda},
-             "auto takes a working GPU when the job repays its start-up");
-  add_whole_number(app, "--threads", options.threads, "CPU threads; 0 means every core");
-  const auto set_memory = [&options](double mebibytes) {
-    if (std::isnan(mebibytes) || mebibytes < 1 || mebibytes > 1e9)
-      throw CLI::ValidationError("--memory", "give 1M or more");
-    options.working_memory = static_cast<std::size_t>(mebibytes * (1 << 20));
-  };
-  const std::map<std::string, double> units = {{"m", 1},    {"mb", 1},    {"mib", 1},
-                                               {"g", 1024}, {"gb", 1024}, {"gib", 1024}};
-  app.add_option_function<double>("--memory", set_memory, "Working memory, beyond the faces themselves: 512M, 4G, ...")
-      ->transform(CLI::AsNumberWithUnit(units))
-      ->option_text("SIZE");
-}
-
-void add_units_and_codes(CLI::App& app, FolderJob& job) {
-  add_choice(app, "--units", job.reading.units, std::array{Units::mm, Units::cm, Units::m, Units::in},
-             "The input's unit of length");
-  app.add_option("--missing", job.reading.missing, "A code that stands for a missing value; may be repeated")
-      ->allow_extra_args(false)
-      ->option_text("CODE");
-}
 
 void add_reading(CLI::App& app, FolderJob& job) {
   add_units_and_codes(app, job);
@@ -96,26 +18,14 @@ void add_reading(CLI::App& app, FolderJob& job) {
 }
 
 void add_population(CLI::App& app, FolderJob& job) {
-  app.add_option("POPULATION", job.population,
-                 "A CSV with columns face,part,x,y,z, or a folder of CSV files, x y z files or scans")
-      ->required()
-      ->option_text(" ");
+  add_input(app, "POPULATION", job.population,
+            "A CSV with columns face,part,x,y,z, or a folder of CSV files, x y z files or scans");
 }
 
 void add_population_and_folder(CLI::App& app, FolderJob& job) {
   add_population(app, job);
-  app.add_option("-o,--output", job.output, "The folder for the results")->required()->option_text("DIR");
+  add_output_folder(app, job.output);
   add_reading(app, job);
-}
-
-CLI::Option* add_ranges(CLI::App& app, SizingOptions& options) {
-  const auto set_ranges = [&options](const std::vector<double>& ranges) {
-    if (ranges.size() != 2) throw CLI::ValidationError("--range", "give two lengths, such as 33.6,17.7");
-    options.ranges = {ranges[0], ranges[1]};
-  };
-  return app.add_option_function<std::vector<double>>("--range", set_ranges, "The variogram's ranges in mm")
-      ->delimiter(',')
-      ->allow_extra_args(false);
 }
 
 void add_frame(CLI::App& app, PreparationOptions& preparation) {
@@ -134,7 +44,7 @@ void add_preparation(CLI::App& app, SizingOptions& options) {
   add_choice(app, "--sparse", preparation.sparsing, std::array{Sparsing::even, Sparsing::deviation},
              "How the seal line is thinned");
   add_whole_number(app, "--points", preparation.points, "Points left on the seal line");
-  add_ranges(app, options)->option_text("AX,AY [fitted]");
+  add_ranges(app, options.ranges)->option_text("AX,AY [fitted]");
 }
 
 void add_limits(CLI::App& app, std::optional<double>& tolerance, std::optional<double>& max_gap,
@@ -211,17 +121,8 @@ void add_synthesis(CLI::App& app, SynthesisOptions& options) {
       ->option_text(fmt::format("X [{}]", options.spread));
 }
 
-CLI::Option* add_mode_count(CLI::App& app, ModeCount& count) {
-  const auto read = [&count](const std::string& text) {
-    count.all = text == "all";
-    if (!count.all) read_whole_number("--count", text, count.each_end);
-  };
-  return app.add_option_function<std::string>("--count", read, "Modes at each end of the spectrum, or the whole of it")
-      ->option_text(fmt::format("K|all [{}]", count.each_end));
-}
-
 // After --thesis, which would undo it.
-void add_density(CLI::App& app, Request& request) {
+void add_density(CLI::App& app, SizingRequest& request) {
   CLI::Option* count = add_mode_count(app, request.modes);
   const auto set_density = [&request](double step) { request.sizing.density = {step, request.modes}; };
   count->needs(app.add_option_function<double>("--density", set_density,
@@ -243,13 +144,15 @@ std::vector<CLI::Option*> add_plug_shape(CLI::App& app, PlugSettings& settings) 
               ->option_text("FILE")};
 }
 
-void add_size_plugs(CLI::App& app, Request& request) {
+void add_size_plugs(CLI::App& app, SizingRequest& request) {
   const std::vector<CLI::Option*> shape = add_plug_shape(app, *request.plugs);
   CLI::Option* none = app.add_flag_callback("--no-plugs", [&request] { request.plugs.reset(); }, "Write no plugs");
   for (CLI::Option* option : shape) none->excludes(option);
 }
 
-void define_size(CLI::App& app, Request& request) {
+}  // namespace
+
+void define_size(CLI::App& app, SizingRequest& request) {
   add_population_and_folder(app, request.job);
   add_sizing(app, request.sizing);
   add_subjects(app, request.job);
@@ -258,11 +161,9 @@ void define_size(CLI::App& app, Request& request) {
   add_execution(app, request.job.execution);
 }
 
-void define_assign(CLI::App& app, Request& request) {
+void define_assign(CLI::App& app, SizingRequest& request) {
   AssignOptions& options = request.assignment;
-  app.add_option("SIZING_DIR", request.system, "The results of size, or their sizing.json")
-      ->required()
-      ->option_text(" ");
+  add_input(app, "SIZING_DIR", request.system, "The results of size, or their sizing.json");
   add_population_and_folder(app, request.job);
   add_limits(app, options.tolerance, options.max_gap, "the system's");
   app.add_flag_function(
@@ -274,20 +175,20 @@ void define_assign(CLI::App& app, Request& request) {
   add_whole_number(app, "--matches", options.matches, "Plugs to list for each face");
   app.get_option("--matches")->needs(library);
   add_subjects(app, request.job);
-  add_whole_number(app, "--seed", request.sizing.clustering.seed, "Has no effect here: the system's stands");
+  add_unused_seed(app);
   add_execution(app, request.job.execution);
 }
 
-void define_inspect(CLI::App& app, Request& request) {
+void define_inspect(CLI::App& app, SizingRequest& request) {
   add_population_and_folder(app, request.job);
   app.add_option("--face", request.face, "The face to inspect")->option_text("ID [the first]");
   add_preparation(app, request.sizing);
   add_density(app, request);
-  add_whole_number(app, "--seed", request.sizing.clustering.seed, "Has no effect here: nothing in inspect is random");
+  add_unused_seed(app);
   add_execution(app, request.job.execution);
 }
 
-void define_plug(CLI::App& app, Request& request) {
+void define_plug(CLI::App& app, SizingRequest& request) {
   add_population(app, request.job);
   app.add_option("-o,--output", request.job.output, "The STL file to write; the seal curves go beside it, as DXF")
       ->required()
@@ -296,11 +197,11 @@ void define_plug(CLI::App& app, Request& request) {
   app.add_option("--face", request.face, "The face to make it for")->option_text("ID [the first]");
   add_frame(app, request.sizing.preparation);
   add_plug_shape(app, *request.plugs);
-  add_whole_number(app, "--seed", request.sizing.clustering.seed, "Has no effect here: nothing in plug is random");
+  add_unused_seed(app);
   add_execution(app, request.job.execution);
 }
 
-void define_seal(CLI::App& app, Request& request) {
+void define_seal(CLI::App& app, SizingRequest& request) {
   app.add_option("SCANS", request.job.population, "A folder of meshes, each with its landmarks; or one mesh")
       ->required()
       ->option_text(" ");
@@ -309,23 +210,11 @@ void define_seal(CLI::App& app, Request& request) {
       ->required()
       ->option_text("FILE");
   add_reading(app, request.job);
-  add_whole_number(app, "--seed", request.sizing.clustering.seed, "Has no effect here: nothing in seal is random");
+  add_unused_seed(app);
   add_execution(app, request.job.execution);
 }
 
-void define_modes(CLI::App& app, Request& request) {
-  app.add_option("POINTS", request.job.population, "A table of x, y and z, already in its frame")
-      ->required()
-      ->option_text(" ");
-  app.add_option("-o,--output", request.job.output, "The folder for the results")->required()->option_text("DIR");
-  add_ranges(app, request.sizing)->required()->option_text("AX,AY");
-  add_mode_count(app, request.modes);
-  add_units_and_codes(app, request.job);
-  add_whole_number(app, "--seed", request.sizing.clustering.seed, "Has no effect here: modes always starts alike");
-  add_execution(app, request.job.execution);
-}
-
-void define_demo(CLI::App& app, Request& request) {
+void define_demo(CLI::App& app, SizingRequest& request) {
   request.job.output = "facewright-demo";
   app.add_option("-o,--output", request.job.output, "The folder for the results")->option_text("DIR [facewright-demo]");
   add_synthesis(app, request.synthesis);
@@ -334,7 +223,7 @@ void define_demo(CLI::App& app, Request& request) {
   add_execution(app, request.job.execution);
 }
 
-void define_synth(CLI::App& app, Request& request) {
+void define_synth(CLI::App& app, SizingRequest& request) {
   app.add_option("-o,--output", request.job.output, "The CSV to write")->required()->option_text("FILE");
   add_synthesis(app, request.synthesis);
   add_whole_number(app, "--seed", request.sizing.clustering.seed, "Chooses the people");
@@ -342,53 +231,9 @@ void define_synth(CLI::App& app, Request& request) {
   add_execution(app, request.job.execution);
 }
 
-void define_info(CLI::App& app, Request& request) {
-  app.add_option("FILE", request.job.population, "A mesh, a file of landmarks, or a table of seal areas")
-      ->required()
-      ->option_text(" ");
+void define_info(CLI::App& app, SizingRequest& request) {
+  add_input(app, "FILE", request.job.population, "A mesh, a file of landmarks, or a table of seal areas");
   add_whole_number(app, "--threads", request.job.execution.threads, "CPU threads; 0 means every core");
-}
-
-}  // namespace
-
-std::variant<Request, ExitStatus> parse_command_line(int argc, const char* const* argv) {
-  Request request;
-  CLI::App app("Turns a population of 3D faces into oxygen-mask sizes.", "facewright");
-  app.set_version_flag("--version", fmt::format("facewright {}", version()));
-  app.footer("Exit status: 0 done; 1 failed; 2 bad usage or input; 3 done, but some faces were set aside.");
-  app.get_formatter()->column_width(40);
-  app.require_subcommand(0, 1);
-
-  const auto add_command = [&](Command command, const char* name, const char* help) -> CLI::App& {
-    return *app.add_subcommand(name, help)->callback([&request, command] { request.command = command; });
-  };
-  define_size(add_command(Command::size, "size", "Faces in; sizes, tariffs, fits and prototypes out"), request);
-  define_assign(add_command(Command::assign, "assign", "Give new faces a size from a saved system"), request);
-  define_inspect(add_command(Command::inspect, "inspect", "Take one face through every step"), request);
-  define_plug(add_command(Command::plug, "plug", "Make one face a plug to print"), request);
-  define_seal(add_command(Command::seal, "seal", "Draw seal areas on scans"), request);
-  define_modes(add_command(Command::modes, "modes", "Find the bending modes of a table of points"), request);
-  define_demo(add_command(Command::demo, "demo", "Size a simulated population"), request);
-  define_synth(add_command(Command::synth, "synth", "Write a simulated population"), request);
-  define_info(add_command(Command::info, "info", "Say what a file holds"), request);
-  add_command(Command::devices, "devices", "Say what hardware works");
-  for (CLI::App* command : app.get_subcommands({})) add_reporting(*command, request);
-
-  try {
-    app.parse(argc, argv);
-  } catch (const CLI::Success& success) {
-    app.exit(success);
-    return ExitStatus::done;
-  } catch (const CLI::ParseError& error) {
-    fmt::print(stderr, "facewright: {}\nRun with --help to see the commands and options.\n", error.what());
-    return ExitStatus::bad_usage_or_input;
-  }
-  if (app.get_subcommands().empty()) {
-    fmt::print(stderr, "{}", app.help());
-    return ExitStatus::bad_usage_or_input;
-  }
-  request.synthesis.seed = request.sizing.clustering.seed;
-  return request;
 }
 
 }  // namespace facewright::cli
