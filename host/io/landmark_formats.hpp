@@ -19,6 +19,15 @@ std::vector<LandmarkSet> read_markups(const InputFile& file, const ReadOptions& 
 std::vector<LandmarkSet> read_picked_points(const InputFile& file, const ReadOptions& options);
 std::vector<LandmarkSet> read_tps(const InputFile& file, const ReadOptions& options);
 
+struct Specimen {
+  LandmarkSet set;
+  Index line = 0;  ///< Where it starts, or of its fault
+  std::string fault;
+};
+
+/// A bad specimen does not stop the rest.
+std::vector<Specimen> read_tps_specimens(const InputFile& file, const ReadOptions& options);
+
 /// The file's name without its format's ending: "ID" for ID.mrk.json or ID_picked_points.pp. Unset for other files.
 std::optional<std::string> landmark_file_id(const std::filesystem::path& path);
 

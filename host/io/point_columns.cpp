@@ -4,21 +4,10 @@
 
 #include <algorithm>
 
+#include "host/io/missing_values.hpp"
 #include "host/io/units.hpp"
 
 namespace facewright::io {
-namespace {
-
-constexpr double least_run_of_nines = 999;
-
-/// 999, -9999 and the like: what surveys write for a missing value.
-bool is_run_of_nines(double value) {
-  double nines = least_run_of_nines;
-  while (nines < std::abs(value)) nines = 10 * nines + 9;
-  return nines == std::abs(value);
-}
-
-}  // namespace
 
 PointColumns::PointColumns(const Table& table, const ReadOptions& options)
     : table_(table),
