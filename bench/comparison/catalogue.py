@@ -23,6 +23,7 @@ CPU_ROWS = {
     "variograms": Row("variograms", "on_cpu", 300),
     "klt": Row("klt", "on_cpu", 300),
     "fuzzy": Row("clustering", "on_cpu", 600),
+    "forms": Row("forms", "on_cpu", 600),
     "reading": Row("reading", "on_cpu", 600),
     "meshes": Row("scans", "reading", 600),
     "closest-points": Row("scans", "closest_points", 300),

@@ -159,6 +159,27 @@ Json structure(const Json& request) {
   return finished(request);
 }
 
+/// From forms on the host to new results on the host. Returns the seconds, which leave out the copy to Python.
+Json analyse_forms(const Json& request) {
+  const View<const double> all = view<const double>(request, "forms");
+  const Forms forms{std::span(all.data(), all.size()), request.at("landmarks"), request.at("dimensions")};
+  const Executor& executor = executor_of(request);
+  const auto start = std::chrono::steady_clock::now();
+  const auto finish = [&](std::span<const double> first, std::span<const double> second) {
+    const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    std::ranges::copy(second, std::ranges::copy(first, view<double>(request, "results").data()).out);
+    return seconds;
+  };
+  if (request.at("method") == "edma") {
+    const MeanFormMatrix found = mean_form_matrix(executor, forms);
+    return finish(found.means, found.deviations);
+  }
+  const Superimposition found = request.at("method") == "ordinary"
+                                    ? procrustes(executor, forms, forms.form(0).coordinates)
+                                    : Superimposition(generalised_procrustes(executor, forms));
+  return finish(found.distances, std::span(found.aligned).last(forms.columns()));
+}
+
 Json components(const Json& request) {
   const Executor& executor = executor_of(request);
   const Klt found = klt(executor, view<const double>(request, "table"), request.at("columns"), request.at("count"));
@@ -298,6 +319,7 @@ extern "C" const char* facewright_bench_call(const char* name, const char* reque
       {"whole_spectrum", one_whole_spectrum},
       {"structure", structure},
       {"klt", components},
+      {"forms", analyse_forms},
       {"fuzzy_c_means", cluster},
       {"synthesise", synthesise},
       {"read", read_file},

@@ -9,9 +9,9 @@
 namespace facewright::cli {
 
 Answer folder_answer(const Outcome& outcome, const std::string& result, std::span<const Rejection> rejected,
-                     const FolderJob& job) {
+                     const FolderJob& job, std::string_view noun) {
   return {outcome, fmt::format("{}Results are in {}\n", result, job.output.string()),
-          show(rejected, job.output / "rejected.csv")};
+          show(rejected, job.output / "rejected.csv", noun)};
 }
 
 Answer Commands::run(bool show_progress) const {

@@ -18,7 +18,7 @@ struct Answer {
 
 /// For a job that fills a folder.
 Answer folder_answer(const Outcome& outcome, const std::string& result, std::span<const Rejection> rejected,
-                     const FolderJob& job);
+                     const FolderJob& job, std::string_view noun = "face");
 
 class Commands {
  public:
@@ -47,6 +47,7 @@ class Commands {
 
 void add_sizing_commands(Commands& commands);
 void add_kriging_commands(Commands& commands);
+void add_form_commands(Commands& commands);
 void add_utility_commands(Commands& commands);
 
 }  // namespace facewright::cli

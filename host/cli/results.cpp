@@ -127,13 +127,14 @@ std::string show(std::span<const DeviceReport> devices) {
   return text;
 }
 
-std::string show(std::span<const Rejection> rejected, const std::filesystem::path& table) {
+std::string show(std::span<const Rejection> rejected, const std::filesystem::path& table, std::string_view noun) {
   constexpr std::size_t most_shown = 5;
   if (rejected.empty()) return {};
-  std::string text = fmt::format("{} {} set aside; see {}\n", rejected.size(),
-                                 rejected.size() == 1 ? "face was" : "faces were", table.string());
+  std::string text =
+      fmt::format("{} {}{} set aside{}{}\n", rejected.size(), noun, rejected.size() == 1 ? " was" : "s were",
+                  table.empty() ? "" : "; see ", table.string());
   for (const Rejection& rejection : rejected.first(std::min(rejected.size(), most_shown))) {
-    text += fmt::format("  {}\n", describe(rejection));
+    text += fmt::format("  {}\n", describe(rejection, noun));
   }
   return text;
 }

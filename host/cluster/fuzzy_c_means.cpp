@@ -21,7 +21,7 @@ Optimum find_separate_centres(const Executor& executor, const FuzzyTable& table,
                               FuzzyReport& report) {
   for (report.fuzziness = options.fuzziness.value_or(usual_fuzziness);;) {
     const FuzzySettings settings = fuzzy_settings(table, options, report.fuzziness);
-    if (auto best = search(executor, table, settings, options.restarts, report.search_steps)) return *best;
+    if (auto best = search(executor, table, settings, options, report.search_steps)) return *best;
     const double lower = (1 + report.fuzziness) / 2;
     if (options.fuzziness) {
       throw OptionError(
@@ -75,12 +75,27 @@ double partition_coefficient(const Executor& executor, const Buffer<double>& mem
   return trace / weights.total;
 }
 
+/// The rows that place the centres.
+struct PlacingRows {
+  PlacingRows(const Executor& executor, View<const double> table, int dimensions, const FuzzyOptions& options,
+              View<const Index> training, View<const double> given_weights)
+      : rows(training.empty() ? count_rows(table, dimensions) : training.size()),
+        weights(checked_weights(executor, given_weights, rows)),
+        prepared(executor, training.empty() ? table : gather_rows(executor, table.data(), dimensions, training),
+                 weights, dimensions, options) {}
+
+  Index rows;
+  Weights weights;
+  FuzzyTable prepared;
+};
+
 }  // namespace
 
 void validate(const FuzzyOptions& options) {
   constexpr double greatest_fuzziness = 20;
   require_between("the number of clusters", options.clusters, 1, max_clusters);
   require_between("the number of restarts", options.restarts, 1, max_restarts);
+  require_between("the number of finalists", options.finalists, 1, max_restarts);
   require_between("the number of rows to search", options.search_rows, options.clusters,
                   std::numeric_limits<Index>::max());
   require_above("the clustering tolerance", options.tolerance, 0, 1);
@@ -102,16 +117,13 @@ Memberships fuzzy_memberships(const Executor& executor, View<const double> table
 FuzzyClustering fuzzy_c_means(const Executor& executor, View<const double> table, int dimensions,
                               const FuzzyOptions& options, View<const Index> training, View<const double> weights) {
   validate(options);
-  const Index rows = count_rows(table, dimensions);
+  count_rows(table, dimensions);
   const int clusters = options.clusters;
   const bool all_train = training.empty();
-  const Index trained = all_train ? rows : training.size();
-  const Weights counted = checked_weights(executor, weights, trained);
+  const auto [trained, counted, prepared] = PlacingRows(executor, table, dimensions, options, training, weights);
 
   FuzzyClustering result;
   FuzzyReport& report = result.report;
-  const FuzzyTable prepared(executor, all_train ? table : gather_rows(executor, table.data(), dimensions, training),
-                            counted, dimensions, options);
   const Optimum best = find_separate_centres(executor, prepared, options, report);
   report.objective = best.objective;
   report.restarts_at_best = best.restarts;
@@ -128,6 +140,17 @@ FuzzyClustering fuzzy_c_means(const Executor& executor, View<const double> table
   const auto selected = gather_rows(executor, result.memberships.data(), clusters, training);
   report.partition_coefficient = partition_coefficient(executor, all_train ? result.memberships : selected, counted);
   return result;
+}
+
+CrispClustering k_means(const Executor& executor, View<const double> table, int dimensions, const FuzzyOptions& options,
+                        View<const Index> training, View<const double> weights) {
+  validate(options);
+  count_rows(table, dimensions);
+  const PlacingRows rows(executor, table, dimensions, options, training, weights);
+  const Optimum best = search_crisply(executor, rows.prepared, options);
+  Matrix centres = in_table_coordinates(best.centres, rows.prepared.mean());
+  Buffer<int> labels = fuzzy_memberships(executor, table, centres, usual_fuzziness).labels;
+  return {std::move(centres), std::move(labels), best.objective, best.restarts};
 }
 
 }  // namespace facewright

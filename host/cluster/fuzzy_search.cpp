@@ -68,6 +68,37 @@ std::vector<Optimum> distinct(std::vector<Optimum> optima, const FuzzySettings& 
   return kept;
 }
 
+std::vector<Optimum> run_restarts(const Executor& executor, const FuzzyTable& table, const FuzzySettings& settings,
+                                  int restarts, Index& steps) {
+  // Batches are small enough to answer a stop request, and large enough to fill a GPU.
+  const int batch = executor.device() == Device::cuda ? 1024 : 64 * executor.workers().threads();
+  // K-means needs no nudge, and one could leave a centre with no rows.
+  const double nudge = settings.fuzziness == 1 ? 0 : 0.05;
+  std::vector<Optimum> optima(restarts);
+  for (int first = 0; first < restarts; first += batch) {
+    executor.report({"clustering", first, restarts});
+    const int count = std::min(batch, restarts - first);
+    executor.workers().for_each(
+        count, [&](Index i) { optima[first + i].centres = table.start(first + static_cast<int>(i), nudge); });
+    steps += converge(executor, table.sample(), settings, std::span(optima).subspan(first, count));
+  }
+  return distinct(std::move(optima), settings);
+}
+
+Optimum best_on_everyone(const Executor& executor, const FuzzyTable& table, const FuzzySettings& settings,
+                         const FuzzyOptions& options, std::vector<Optimum> optima) {
+  if (table.is_sampled()) {
+    if (std::ssize(optima) > options.finalists) {
+      std::ranges::stable_sort(optima, {}, &Optimum::objective);
+      optima.resize(options.finalists);
+    }
+    executor.report({"clustering", options.restarts, options.restarts});
+    converge(executor, table.everyone(), settings, optima);
+    optima = distinct(std::move(optima), settings);
+  }
+  return *std::ranges::min_element(optima, {}, &Optimum::objective);
+}
+
 }  // namespace
 
 FuzzySettings fuzzy_settings(const FuzzyTable& table, const FuzzyOptions& options, double fuzziness) {
@@ -81,34 +112,36 @@ FuzzySettings fuzzy_settings(const FuzzyTable& table, const FuzzyOptions& option
 }
 
 std::optional<Optimum> search(const Executor& executor, const FuzzyTable& table, const FuzzySettings& settings,
-                              int restarts, Index& steps) {
-  // Batches are small enough to answer a stop request, and large enough to fill a GPU.
-  const int batch = executor.device() == Device::cuda ? 1024 : 64 * executor.workers().threads();
-  std::vector<Optimum> optima(restarts);
-  for (int first = 0; first < restarts; first += batch) {
-    executor.report({"clustering", first, restarts});
-    const int count = std::min(batch, restarts - first);
-    executor.workers().for_each(count,
-                                [&](Index i) { optima[first + i].centres = table.start(first + static_cast<int>(i)); });
-    steps += converge(executor, table.sample(), settings, std::span(optima).subspan(first, count));
-  }
-  optima = distinct(std::move(optima), settings);
-  if (table.is_sampled()) {
-    executor.report({"clustering", restarts, restarts});
-    converge(executor, table.everyone(), settings, optima);
-    optima = distinct(std::move(optima), settings);
-  }
-
-  Optimum best = *std::ranges::min_element(optima, {}, &Optimum::objective);
+                              const FuzzyOptions& options, Index& steps) {
+  Optimum best = best_on_everyone(executor, table, settings, options,
+                                  run_restarts(executor, table, settings, options.restarts, steps));
   const auto has_merged = [&] {
-    return separation(Serial(), best.centres.data(), settings.clusters, table.everyone().dimensions) <
-           settings.least_separation;
+    const double closest = separation(Serial(), best.centres.data(), settings.clusters, table.everyone().dimensions);
+    return options.merge_by_own_rows ? table.share_their_rows(best.centres) : closest < settings.least_separation;
   };
   if (has_merged()) return {};
   FuzzySettings polish = settings;
   polish.tolerance = polished_tolerance;
   converge(executor, table.everyone(), polish, {&best, 1});
   if (has_merged()) return {};
+  return best;
+}
+
+Optimum search_crisply(const Executor& executor, const FuzzyTable& table, const FuzzyOptions& options) {
+  FuzzySettings exact = fuzzy_settings(table, options, 1);
+  exact.tolerance = polished_tolerance;
+  // On many rows, Lloyd's steps creep for long after it is plain which optimum is best.
+  FuzzySettings rough = exact;
+  rough.tolerance = 1e-3;
+  FuzzySettings plain = exact;
+  plain.accelerate = false;
+  plain.max_steps = 20'000;
+
+  Index steps = 0;
+  Optimum best =
+      best_on_everyone(executor, table, rough, options, run_restarts(executor, table, plain, options.restarts, steps));
+  if (table.is_sampled()) converge(executor, table.everyone(), exact, {&best, 1});
+  converge(executor, table.everyone(), plain, {&best, 1});
   return best;
 }
 

@@ -17,6 +17,9 @@ kernels::FuzzySettings fuzzy_settings(const FuzzyTable& table, const FuzzyOption
 
 /// Empty if two of the best optimum's centres have merged. Adds the restarts' steps to `steps`.
 std::optional<Optimum> search(const Executor& executor, const FuzzyTable& table, const kernels::FuzzySettings& settings,
-                              int restarts, Index& steps);
+                              const FuzzyOptions& options, Index& steps);
+
+/// The same for k-means, whose centres cannot merge.
+Optimum search_crisply(const Executor& executor, const FuzzyTable& table, const FuzzyOptions& options);
 
 }  // namespace facewright

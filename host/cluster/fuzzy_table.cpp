@@ -97,8 +97,7 @@ Buffer<double> FuzzyTable::lay_out(const Executor& executor, View<const double> 
   return columns;
 }
 
-Centres FuzzyTable::start(int restart) const {
-  constexpr double nudge = 0.05;
+Centres FuzzyTable::start(int restart, double nudge) const {
   Random random(seed_, restart);
   Centres centres;
   for (const Index row : (restart % 2 == 0 ? draw_evenly : draw_far_apart)(distinct_rows_, clusters_, random)) {
@@ -107,6 +106,25 @@ Centres FuzzyTable::start(int restart) const {
     }
   }
   return centres;
+}
+
+bool FuzzyTable::share_their_rows(const Centres& centres) const {
+  const auto centre = [&](int k) { return centres.data() + Index{k} * dimensions_; };
+  std::vector<double> squares(clusters_), rows(clusters_), centred(dimensions_), distances(clusters_);
+  for (const std::vector<double>& row : distinct_rows_) {
+    std::ranges::transform(row, mean_, centred.begin(), std::minus());
+    for (int k = 0; k < clusters_; ++k) distances[k] = squared_distance(centred.data(), centre(k), dimensions_);
+    const auto nearest = std::ranges::min_element(distances);
+    squares[nearest - distances.begin()] += *nearest;
+    ++rows[nearest - distances.begin()];
+  }
+  for (int a = 0; a < clusters_; ++a) {
+    for (int b = 0; b < a; ++b) {
+      const double spread = root((squares[a] + squares[b]) / std::max(rows[a] + rows[b], 1.0));
+      if (root(squared_distance(centre(a), centre(b), dimensions_)) < 0.1 * spread + 1e-10 * radius_) return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace facewright

@@ -26,8 +26,11 @@ class FuzzyTable {
   const std::vector<double>& mean() const { return mean_; }
   /// The RMS distance of the rows from their mean, or 1 if that is 0.
   double radius() const { return radius_; }
-  /// A restart's first centres: distinct rows, each nudged so that it does not cling to its own row.
-  Centres start(int restart) const;
+  /// A restart's first centres: distinct rows, each nudged by that share of the radius so that it does not cling to its
+  /// own row.
+  Centres start(int restart, double nudge) const;
+  /// Whether two centres are within a tenth of the RMS distance to them of the rows that they are nearest to.
+  bool share_their_rows(const Centres& centres) const;
 
  private:
   kernels::FuzzyData data(const Buffer<double>& columns) const {

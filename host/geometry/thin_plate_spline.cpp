@@ -14,19 +14,22 @@ ThinPlateSpline::ThinPlateSpline(std::span<const Point> sources, std::span<const
     : kernel_(kernel), sources_(sources.begin(), sources.end()) {
   const Index count = std::ssize(sources);
   require_size("a spline's targets", std::ssize(targets), count);
-  centre_ = centroid(Serial(), sources.data(), static_cast<int>(count));
-  const Axes axes = principal_axes(Serial(), sources.data(), static_cast<int>(count), centre_);
-  if (!(axes.minor.eigenvalue > 1e-12 * axes.major.eigenvalue)) throw InputError("a warp's points lie in one plane");
+  const bool is_planar = kernel == Kernel::planar;
+  for (Point& source : sources_) source.z = is_planar ? 0 : source.z;
+  centre_ = centroid(Serial(), sources_.data(), static_cast<int>(count));
+  const Axes axes = principal_axes(Serial(), sources_.data(), static_cast<int>(count), centre_);
+  if (!((is_planar ? axes.middle : axes.minor).eigenvalue > 1e-12 * axes.major.eigenvalue))
+    throw InputError(is_planar ? "a warp's points lie on one line" : "a warp's points lie in one plane");
   scale_ = root(static_cast<double>(count) / axes.major.eigenvalue);
   for (Point& source : sources_) source = standardised(source);
 
   Eigen::MatrixXd system = Eigen::MatrixXd::Zero(count + 4, count + 4);
   Eigen::MatrixXd wanted = Eigen::MatrixXd::Zero(count + 4, 3);
-  if (std::ssize(targets) != count) throw InputError("a warp needs a target for each of its points");
+  if (is_planar) system(count + 3, count + 3) = 1;  // No term in z
   for (Index i = 0; i < count; ++i) {
     for (Index j = 0; j < i; ++j) {
       system(i, j) = system(j, i) = influence(sources_[i], sources_[j]);
-      if (system(i, j) == 0) throw InputError("two of a warp's points coincide");
+      if (sources_[i] == sources_[j]) throw InputError("two of a warp's points coincide");
     }
     for (Index k = count; const double term : {1.0, sources_[i].x, sources_[i].y, sources_[i].z}) {
       system(i, k) = system(k, i) = term;
@@ -46,11 +49,34 @@ Point ThinPlateSpline::operator()(Point point) const {
   return warped;
 }
 
+ThinPlateSpline::Constants ThinPlateSpline::constants() const {
+  const Point* const affine = &weights_[sources_.size()];
+  Constants found{{}, {affine[0], scale_ * affine[1], scale_ * affine[2], scale_ * affine[3]}};
+  Point& constant = found.affine[0];
+  constant = constant - centre_.x * found.affine[1] - centre_.y * found.affine[2] - centre_.z * found.affine[3];
+  const double factor =
+      kernel_ == Kernel::planar ? square(scale_) : std::pow(scale_, kernel_ == Kernel::linear ? 1 : 3);
+  found.weights.resize(sources_.size());
+  for (std::size_t i = 0; i < sources_.size(); ++i) {
+    found.weights[i] = factor * weights_[i];
+    // Scaling r adds r² ln s² to the planar kernel, and the weights sum that to a constant.
+    if (kernel_ == Kernel::planar) constant = constant + std::log(factor) * squared_norm(sources_[i]) * weights_[i];
+  }
+  return found;
+}
+
 double ThinPlateSpline::influence(Point a, Point b) const {
+  if (kernel_ == Kernel::planar) {
+    const double squared = squared_norm(a - b);
+    return squared > 0 ? squared * std::log(squared) : 0;
+  }
   const double r = norm(a - b);
   return kernel_ == Kernel::linear ? -r : r * r * r;
 }
 
-Point ThinPlateSpline::standardised(Point point) const { return scale_ * (point - centre_); }
+Point ThinPlateSpline::standardised(Point point) const {
+  if (kernel_ == Kernel::planar) point.z = 0;
+  return scale_ * (point - centre_);
+}
 
 }  // namespace facewright

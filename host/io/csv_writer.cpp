@@ -54,6 +54,12 @@ void CsvText::add(std::span<const double> numbers) {
 
 void CsvText::add_integer(Index number) { append_field(text_, number); }
 
+std::string csv_field(std::string_view text) {
+  CsvText csv;
+  csv.row(text);
+  return std::string(csv.text().substr(0, csv.text().size() - 1));
+}
+
 void write_csv(const Executor& executor, OutputFile file, std::string_view header, Index count,
                const std::function<void(Index, CsvText&)>& write_item) {
   constexpr Index items_per_block = 128;

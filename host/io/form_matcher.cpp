@@ -151,7 +151,8 @@ void FormMatcher::refuse_stray_codes(Units units) const {
     if (row < 0) continue;
     const Draft& draft = drafts_[forms_[row]];
     throw InputError(describe({draft.id, files_[draft.file], draft.line,
-                               describe_stray_code(xyz_columns[axis].name, as_written[3 * row + axis])}));
+                               describe_stray_code(xyz_columns[axis].name, as_written[3 * row + axis])},
+                              "form"));
   }
 }
 

@@ -34,7 +34,7 @@ class NumberFields {
   std::string describe(const Rows& row, std::size_t place) const;
 
  private:
-  static constexpr double largest = 1e100;
+  static constexpr double largest = 1e50;
 
   const Table& table_;
   std::vector<double> codes_;

@@ -138,7 +138,7 @@ FormSample read_forms(const Executor& executor, const std::filesystem::path& pat
   }
   if (sample.ids.empty()) {
     throw InputError((sample.rejected.size() > 1 ? "no form can be used; the first is " : "") +
-                     describe(sample.rejected[0]));
+                     describe(sample.rejected[0], "form"));
   }
   sample.columns = std::move(file.facts.columns);
   if (sample.columns.empty()) sample.fields.clear();

@@ -11,16 +11,6 @@ namespace {
 
 constexpr std::string_view report_name = "report.html";
 
-void write_page(const io::OutputFolder& folder, std::string_view page) {
-  io::OutputFile file = folder.create(report_name);
-  file.write(page);
-  file.close();
-}
-
-report::RunFacts facts_of(const Outcome& outcome, bool simulated) {
-  return {fmt::format("Facewright {}", version()), simulated ? "These faces" : "", outcome.notes};
-}
-
 /// A few dozen faces, evenly spread, give a steady variogram.
 PooledVariograms variograms_of(const Workload& work, const Sizing& sizing) {
   constexpr Index most_faces = 36;
@@ -50,6 +40,16 @@ report::Html about_plugs(std::span<const SizePlug> plugs) {
 }
 
 }  // namespace
+
+void write_page(const io::OutputFolder& folder, std::string_view page) {
+  io::OutputFile file = folder.create(report_name);
+  file.write(page);
+  file.close();
+}
+
+report::RunFacts facts_of(const Outcome& outcome, bool simulated) {
+  return {fmt::format("Facewright {}", version()), simulated ? "These faces" : "", outcome.notes};
+}
 
 std::vector<std::string> with_report(std::vector<std::string> files) {
   files.emplace_back(report_name);

@@ -1,6 +1,7 @@
 #include "host/report/run_facts.hpp"
 
 #include <algorithm>
+#include <cctype>
 
 #include "host/report/wording.hpp"
 
@@ -19,17 +20,18 @@ void add_notes(Page& page, std::span<const std::string> notes) {
   page.list(items);
 }
 
-void add_rejections(Page& page, std::span<const Rejection> rejected) {
+void add_rejections(Page& page, std::span<const Rejection> rejected, std::string_view noun) {
   const Index shown = std::min(std::ssize(rejected), most_listed);
-  Table table({words("Face"), words("Where"), words("Why")});
+  std::string heading(noun);
+  heading[0] = static_cast<char>(std::toupper(heading[0]));
+  Table table({words(heading), words("Where"), words("Why")});
   for (const auto& [face, file, line, reason] : rejected.first(shown)) {
     table.add_row({shortened(face), html("{}{}", shortened(file), line > 0 ? html(", line {}", line) : Html()),
                    shortened(reason, longest_sentence)});
   }
   page.section("Set aside");
-  page.table(table,
-             html("{} could not be used, and had no part in any figure here. {}", counted(std::ssize(rejected), "face"),
-                  rest_is_in("rejected.csv", shown, std::ssize(rejected))));
+  page.table(table, html("{} could not be used, and had no part in any figure here. {}",
+                         counted(std::ssize(rejected), noun), rest_is_in("rejected.csv", shown, std::ssize(rejected))));
 }
 
 }  // namespace
@@ -40,9 +42,9 @@ Page start_page(const Html& title, const Html& subject, const RunFacts& run) {
   return page;
 }
 
-void add_closing_sections(Page& page, const RunFacts& run, std::span<const Rejection> rejected) {
+void add_closing_sections(Page& page, const RunFacts& run, std::span<const Rejection> rejected, std::string_view noun) {
   if (!run.notes.empty()) add_notes(page, run.notes);
-  if (!rejected.empty()) add_rejections(page, rejected);
+  if (!rejected.empty()) add_rejections(page, rejected, noun);
 }
 
 }  // namespace facewright::report

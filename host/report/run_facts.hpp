@@ -21,7 +21,8 @@ struct RunFacts {
 Page start_page(const Html& title, const Html& subject, const RunFacts& run);
 
 /// The notes, and who was set aside and why. Either is left out if there are none.
-void add_closing_sections(Page& page, const RunFacts& run, std::span<const Rejection> rejected);
+void add_closing_sections(Page& page, const RunFacts& run, std::span<const Rejection> rejected,
+                          std::string_view noun = "face");
 
 /// The most rows of a list of faces. The rest are left to its CSV file.
 inline constexpr Index most_listed = 25;

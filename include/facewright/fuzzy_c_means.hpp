@@ -26,6 +26,10 @@ struct FuzzyOptions {
   /// Momentum reaches the same optima in several times fewer steps. Without it each step is the textbook one.
   bool accelerate = true;
   std::uint64_t seed = 1;
+  int finalists = max_restarts;  ///< The most optima of a subsample to finish, best first
+  /// Two centres have merged if they are within a tenth of the RMS radius of the whole table; or, with this, of their
+  /// own rows. That lets tight clusters stand side by side where others are far away.
+  bool merge_by_own_rows = false;
 };
 
 /// Throws OptionError for the first option that is out of range.
@@ -59,6 +63,18 @@ struct FuzzyClustering : Memberships {
 FuzzyClustering fuzzy_c_means(const Executor& executor, View<const double> table, int dimensions,
                               const FuzzyOptions& options = {}, View<const Index> training = {},
                               View<const double> weights = {});
+
+struct CrispClustering {
+  Matrix centres;  ///< As for FuzzyClustering
+  Buffer<int> labels;
+  double objective = 0;  ///< The weighted sum of squared distances to the nearest centre
+  int restarts_at_best = 0;
+};
+
+/// The same search for k-means, which is the limit as m falls to 1. It ignores the fuzziness and the tolerance.
+CrispClustering k_means(const Executor& executor, View<const double> table, int dimensions,
+                        const FuzzyOptions& options = {}, View<const Index> training = {},
+                        View<const double> weights = {});
 
 /// For the rows of a table, against centres that are already placed.
 Memberships fuzzy_memberships(const Executor& executor, View<const double> table, const Matrix& centres,

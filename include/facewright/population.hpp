@@ -3,6 +3,7 @@
 
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "facewright/array.hpp"
@@ -43,7 +44,7 @@ struct Rejection {
 };
 
 /// Such as: face 0002 (crew.csv, line 17): x is missing
-std::string describe(const Rejection& rejection);
+std::string describe(const Rejection& rejection, std::string_view noun = "face");
 
 struct Population {
   std::vector<Face> faces;  ///< IDs must differ

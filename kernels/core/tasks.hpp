@@ -146,12 +146,46 @@ struct AlignTask {
   const double* shapes;  ///< (count, points, 3)
   Index count;
   int points;
-  int fitted;             ///< The leading points that are fitted and measured; the rest are carried along
-  const double* targets;  ///< (targets, fitted, 3), each centred on the origin
-  const int* choices;     ///< Each shape's target. Null takes the first
-  double* mismatch;       ///< Optional: the RMS distance
-  double* max_gap;        ///< Optional
-  double* aligned;        ///< Optional: (count, points, 3)
+  int fitted;               ///< The leading points that are fitted and measured; the rest are carried along
+  const double* targets;    ///< (targets, fitted, 3), each centred on the origin
+  const int* choices;       ///< Each shape's target. Null takes the first
+  double* mismatch;         ///< Optional: the RMS distance
+  double* max_gap;          ///< Optional
+  double* aligned;          ///< Optional: (count, points, 3)
+  int dimensions = 3;       ///< With 2, that stands for the 3 in each shape above
+  bool scale = false;       ///< Whether each is also resized, by least squares
+  double* sizes = nullptr;  ///< Optional: each shape's centroid size, before that
+};
+
+/// Forms with the same landmarks, in 2 or 3 dimensions.
+struct FormRows {
+  const double* coordinates;  ///< (count, landmarks, dimensions)
+  Index count;
+  int landmarks, dimensions;
+};
+
+/// Sums over forms go by blocks of this many, so that no schedule changes their rounding.
+inline constexpr Index forms_in_a_block = 256;
+
+/// One round of generalised Procrustes analysis: aligns as AlignTask does, but keeps only the sum.
+struct AlignedSumTask {
+  FormRows forms;
+  const double* target;
+  bool scale;
+  double* sums;  ///< Added to: each coordinate, and then the centroid size if they are scaled
+};
+
+/// The distance between each pair of landmarks, in the order (0, 1), (0, 2), ... (1, 2), ...
+struct FormMatrixTask {
+  FormRows forms;
+  double* distances;  ///< (count, pairs)
+};
+
+/// Sums how far each of those distances is from a reference form's, which keeps a variance clear of cancellation.
+struct FormMomentsTask {
+  FormRows forms;
+  const double* reference;
+  double* sums;  ///< Added to: (pairs, 2), the differences and their squares
 };
 
 struct Choice {
@@ -237,7 +271,7 @@ struct FuzzyRun {
 
 struct FuzzySettings {
   int clusters;
-  double fuzziness;
+  double fuzziness;         ///< 1 makes it k-means
   double tolerance;         ///< On memberships
   double least_separation;  ///< Centres nearer than this count as merged
   double least_square;      ///< A squared distance that stands in for zero
@@ -350,10 +384,10 @@ struct LargestRowTask {
   Index* row;  ///< Host
 };
 
-using Task =
-    std::variant<PrepareTask, StructureTask, EnergyTask, SpectraTask, SpectrumFeaturesTask, AlignTask, ChoiceTask,
-                 OffsetsTask, ClosestPointTask, FuzzyLayoutTask, FuzzyTask, MembershipTask, ProjectTask,
-                 WeightedSumsTask, ScoresTask, IndicatorTask, GatherTask, SymmetricEigenTask, SortTask,
-                 SumOfSquaresTask, LargestRowTask, ProductTask, CorrelationTask, InverseFactorTask, EigenvaluesTask>;
+using Task = std::variant<PrepareTask, StructureTask, EnergyTask, SpectraTask, SpectrumFeaturesTask, AlignTask,
+                          AlignedSumTask, FormMatrixTask, FormMomentsTask, ChoiceTask, OffsetsTask, ClosestPointTask,
+                          FuzzyLayoutTask, FuzzyTask, MembershipTask, ProjectTask, WeightedSumsTask, ScoresTask,
+                          IndicatorTask, GatherTask, SymmetricEigenTask, SortTask, SumOfSquaresTask, LargestRowTask,
+                          ProductTask, CorrelationTask, InverseFactorTask, EigenvaluesTask>;
 
 }  // namespace facewright::kernels

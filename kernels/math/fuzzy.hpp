@@ -38,6 +38,33 @@ inline void with_fixed_dimensions(const FuzzyTask& task, Body body) {
   body(std::integral_constant<int, Dimensions>());
 }
 
+/// For any m. Against the nearest centre, no power can overflow however close m is to 1. At 1 itself, which is k-means,
+/// the first of the nearest centres takes the whole row.
+template <class Value, int Rows, class Vector>
+FW_INLINE void turn_distances_to_pulls(const FuzzySettings& settings, const Value (&nearest)[Rows], Vector pulls,
+                                       Value (&total)[Rows]) {
+  if (settings.fuzziness == 1) {
+    for (int k = 0; k < settings.clusters; ++k) {
+      FW_UNROLL
+      for (int r = 0; r < Rows; ++r) {
+        const Value pull = select(Value(pulls[k * Rows + r]) == nearest[r], 1.0 - total[r], Value(0.0));
+        total[r] += pull;
+        pulls[k * Rows + r] = pull;
+      }
+    }
+    return;
+  }
+  for (int k = 0; k < settings.clusters; ++k) {
+    FW_UNROLL
+    for (int r = 0; r < Rows; ++r) {
+      const Value ratio = nearest[r] * reciprocal(Value(pulls[k * Rows + r]));
+      const Value closeness = power(ratio, 1 / (settings.fuzziness - 1));
+      total[r] += closeness;
+      pulls[k * Rows + r] = closeness * ratio;
+    }
+  }
+}
+
 /// Adds some rows to the sums. load(r, j) is column j of row r, and `pulls` is scratch for a number per row and
 /// cluster. With Fixed dimensions the rows stay in registers, and m is 2.
 template <int Fixed, class Value, class Load, class Vector>
@@ -89,18 +116,7 @@ FW_INLINE void add_fuzzy_rows(Load load, int any_dimensions, const double* centr
       }
     }
   }
-  if constexpr (Fixed == 0) {
-    // Against the nearest centre, no power can overflow however close m is to 1.
-    for (int k = 0; k < clusters; ++k) {
-      FW_UNROLL
-      for (int r = 0; r < rows; ++r) {
-        const Value ratio = nearest[r] * reciprocal(Value(pulls[k * rows + r]));
-        const Value closeness = power(ratio, 1 / (settings.fuzziness - 1));
-        total[r] += closeness;
-        pulls[k * rows + r] = closeness * ratio;
-      }
-    }
-  }
+  if constexpr (Fixed == 0) turn_distances_to_pulls(settings, nearest, pulls, total);
 
   Value factor[rows];
   Value objective = 0.0;
@@ -174,7 +190,8 @@ FW_ROUTINE FuzzyRun advance_centres(const Team& team, const FuzzySettings& setti
   // move. So the stopping rule needs no table of old memberships.
   const double unit = settings.least_separation;
   const double apart = lesser(greater(separation(team, centres, clusters, dimensions), unit), 100 * unit);
-  const double small_move = greater(0.5 * settings.tolerance * apart * (settings.fuzziness - 1), 1e-13 * unit);
+  const double softness = settings.fuzziness == 1 ? 1 : settings.fuzziness - 1;  // For k-means, a share of `apart`
+  const double small_move = greater(0.5 * settings.tolerance * apart * softness, 1e-13 * unit);
   run.objective = sums[clusters * (dimensions + 1)];
   run.finished = ++run.steps >= settings.max_steps || !(move > small_move) ? 1 : 0;
   run.momentum_steps = settings.accelerate && run.finished == 0 && agreement > 0 ? run.momentum_steps + 1 : 0;

@@ -1,0 +1,168 @@
+#include "host/io/number_table.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "facewright/error.hpp"
+#include "host/io/missing_values.hpp"
+#include "host/io/spreadsheet.hpp"
+#include "host/io/text.hpp"
+
+namespace facewright::io {
+namespace {
+
+/// Names as a user gives them, as a Table wants them.
+class WantedColumns {
+ public:
+  explicit WantedColumns(std::vector<std::string> names) : names_(std::move(names)) {
+    for (std::string& name : names_) {
+      name = column_name(trimmed(name));
+      columns.push_back({name});
+    }
+  }
+  WantedColumns(const WantedColumns&) = delete;
+  WantedColumns& operator=(const WantedColumns&) = delete;
+
+  std::vector<Column> columns;
+
+ private:
+  std::vector<std::string> names_;
+};
+
+struct NumberBlock : TableBlock {
+  struct Row {
+    std::string id;
+    Index line;
+    std::string fault;
+  };
+  std::vector<Row> rows;
+  std::vector<double> values;  ///< Of the rows with no fault
+};
+
+std::optional<std::size_t> usual_id_column(const Table& table) {
+  for (const std::string_view name :
+       {"id", "face", "subject", "subjectid", "subject_id", "subno", "specimen", "name"}) {
+    if (const std::optional<std::size_t> place = table.find(name)) return place;
+  }
+  return std::nullopt;
+}
+
+class NumberRows {
+ public:
+  NumberRows(const Table& table, std::size_t width, bool ends_in_weight, std::optional<std::size_t> id,
+             const ReadOptions& options)
+      : table_(table), numbers_(table, options), width_(width), ends_in_weight_(ends_in_weight), id_(id) {}
+
+  void parse(Rows& rows, NumberBlock& block) const {
+    block.rows.clear();
+    block.values.clear();
+    while (rows.next()) {
+      const std::size_t before = block.values.size();
+      std::string fault = add_numbers(rows, block.values);
+      if (!fault.empty()) block.values.resize(before);
+      if (!fault.empty() && table_.repeats_header(rows)) continue;
+      block.rows.push_back({std::string(id_ ? without_formula_guard(rows[*id_]) : ""), rows.line(), std::move(fault)});
+    }
+  }
+
+ private:
+  /// Returns the row's fault, if it has one.
+  std::string add_numbers(const Rows& row, std::vector<double>& values) const {
+    if (table_.has_extra_fields(row)) return table_.describe_extra_fields();
+    for (std::size_t j = 0; j < width_; ++j) {
+      if (std::isnan(values.emplace_back(numbers_.number(row, table_.place(j)))))
+        return numbers_.describe(row, table_.place(j));
+    }
+    return ends_in_weight_ && values.back() < 0 ? fmt::format("its weight is {}, which is below 0", values.back()) : "";
+  }
+
+  const Table& table_;
+  NumberFields numbers_;
+  std::size_t width_;
+  bool ends_in_weight_;
+  std::optional<std::size_t> id_;
+};
+
+void split_off_weights(NumberTable& table) {
+  Matrix rest(table.values.rows, table.values.columns - 1);
+  table.weights.resize(rest.rows);
+  for (Index row = 0; row < rest.rows; ++row) {
+    std::ranges::copy(table.values.row(row).first(rest.columns), rest.row(row).begin());
+    table.weights[row] = table.values(row, rest.columns);
+  }
+  table.values = std::move(rest);
+}
+
+}  // namespace
+
+NumberTable read_number_table(const Executor& executor, const std::filesystem::path& path,
+                              std::span<const std::string> columns, const std::string& weights, const std::string& id,
+                              const ReadOptions& options) {
+  std::vector<std::string> names(columns.begin(), columns.end());
+  if (!weights.empty()) names.push_back(weights);
+  const Index width = std::ssize(names);
+  if (!id.empty()) names.push_back(id);
+  WantedColumns wanted(std::move(names));
+  if (!id.empty()) wanted.columns.back().kind = Column::Kind::text;
+  const Table table(path, wanted.columns);
+  const NumberRows parser(table, width, !weights.empty(), id.empty() ? usual_id_column(table) : table.place(width),
+                          options);
+
+  NumberTable read;
+  Array<double> values;
+  Index count = 0, bytes = 0;
+  const auto collect = [&](NumberBlock& block) {
+    executor.report({"reading", bytes += block.bytes, table.file().size()});
+    values.append_range(block.values);
+    for (auto& [name, line, fault] : block.rows) {
+      ++count;
+      if (name.empty()) name = std::to_string(count);
+      if (!fault.empty()) {
+        read.rejected.push_back({std::move(name), table.file().name(), block.lines_above + line, std::move(fault)});
+        continue;
+      }
+      read.ids.push_back(std::move(name));
+      read.lines.push_back(block.lines_above + line);
+    }
+  };
+  table.scan<NumberBlock>(
+      executor.workers(), [&](Rows& rows, NumberBlock& block) { parser.parse(rows, block); },
+      [&](std::span<NumberBlock> blocks) { std::ranges::for_each(blocks, collect); });
+
+  if (count == 0) refuse_file(table.file(), "it has no rows below its header");
+  if (read.ids.empty())
+    refuse_line(table.file(), read.rejected[0].line, read.rejected[0].reason + "; no row can be used");
+  for (Index j = 0; j < width; ++j) {
+    if (const Index row = find_stray_code(values, width, j); row >= 0)
+      refuse_line(table.file(), read.lines[row], describe_stray_code(wanted.columns[j].name, values[row * width + j]));
+  }
+  read.values = {std::ssize(read.ids), width, std::move(values)};
+  if (!weights.empty()) split_off_weights(read);
+  return read;
+}
+
+std::vector<double> read_square_table(const std::filesystem::path& path, std::span<const std::string> columns) {
+  const WantedColumns wanted({columns.begin(), columns.end()});
+  const Table table(path, wanted.columns, Table::Header::preferred);
+  const NumberRows parser(table, columns.size(), false, std::nullopt, {});
+  NumberBlock block;
+  const Index lines_above = table.scan_whole([&](Rows& rows) { parser.parse(rows, block); }).lines_above;
+  for (const NumberBlock::Row& row : block.rows) {
+    if (!row.fault.empty()) refuse_line(table.file(), lines_above + row.line, row.fault);
+  }
+  const std::size_t order = columns.size();
+  if (block.rows.size() != order)
+    refuse_file(table.file(),
+                fmt::format("it has {} rows, and needs one for each of the {} columns", block.rows.size(), order));
+
+  std::vector<double> matrix;
+  for (std::size_t i = 0; i < order; ++i) {
+    std::size_t row = 0;
+    for (std::size_t other = 0; other < order; ++other) row += table.place(other) < table.place(i) ? 1 : 0;
+    matrix.append_range(std::span(block.values).subspan(row * order, order));
+  }
+  return matrix;
+}
+
+}  // namespace facewright::io
