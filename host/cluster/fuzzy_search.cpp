@@ -61,9 +61,12 @@ std::vector<Optimum> distinct(std::vector<Optimum> optima, const FuzzySettings& 
         std::ranges::find_if(kept, [&](const Optimum& other) { return are_same(other, optimum, settings); });
     if (known == kept.end()) {
       kept.push_back(std::move(optimum));
-    } else {
-      known->restarts += optimum.restarts;
+      continue;
     }
+    optimum.restarts = known->restarts += optimum.restarts;
+    // K-means has many optima that differ only by a row or two.
+    if (settings.fuzziness == 1 && optimum.objective < (1 - objective_tie) * known->objective)
+      *known = std::move(optimum);
   }
   return kept;
 }

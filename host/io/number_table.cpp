@@ -48,6 +48,11 @@ std::optional<std::size_t> usual_id_column(const Table& table) {
   return std::nullopt;
 }
 
+bool is_footer(std::string_view first_field) {
+  constexpr std::array<std::string_view, 5> words = {"total", "totals", "grand total", "sum", "mean"};
+  return !first_field.empty() && !is_digit(first_field.back()) && std::ranges::contains(words, lower_case(first_field));
+}
+
 class NumberRows {
  public:
   NumberRows(const Table& table, std::size_t width, bool ends_in_weight, std::optional<std::size_t> id,
@@ -70,6 +75,7 @@ class NumberRows {
   /// Returns the row's fault, if it has one.
   std::string add_numbers(const Rows& row, std::vector<double>& values) const {
     if (table_.has_extra_fields(row)) return table_.describe_extra_fields();
+    if (is_footer(row[0])) return fmt::format("it is headed {}, so it sums up other rows", excerpt(row[0]));
     for (std::size_t j = 0; j < width_; ++j) {
       if (std::isnan(values.emplace_back(numbers_.number(row, table_.place(j)))))
         return numbers_.describe(row, table_.place(j));

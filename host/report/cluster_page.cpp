@@ -65,7 +65,7 @@ void add_validity(Page& page, const TableClustering& found) {
     std::vector<Xy> points;
     points.reserve(found.sweep.size());
     for (const Validity& step : found.sweep) points.push_back({static_cast<double>(step.clusters), step.*index});
-    Plot plot(title, {225, 150}, {.title = "Clusters", .whole = true}, {title});
+    Plot plot(title, {195, 150}, {.title = "Clusters", .whole = true}, {title});
     plot.rule_at_x(found.validity.clusters);
     plot.line(points, {Colour::blue});
     plot.dots(points, {Colour::blue, 6});

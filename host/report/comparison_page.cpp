@@ -12,6 +12,20 @@ namespace {
 constexpr Colour colour_of_a = Colour::blue, colour_of_b = Colour::vermilion;
 constexpr Index most_landmarks_listed = 10, most_landmarks_labelled = 24, most_marks = 3000;
 
+/// Longer ones would run together in a picture, which numbers the landmarks instead.
+bool has_short_labels(const CompareOutcome& outcome) {
+  return std::ranges::all_of(outcome.labels, [](const std::string& label) { return label.size() <= 4; });
+}
+
+Html key_to_landmarks(const CompareOutcome& outcome) {
+  Html key = "In the pictures: ";
+  for (int number = 1; const std::string& label : outcome.labels) {
+    key += html("<b>{}</b> {}{}", number, shortened(label), number < std::ssize(outcome.labels) ? ", " : ".");
+    ++number;
+  }
+  return key;
+}
+
 /// Forms, seen along one axis.
 struct FormView {
   const CompareOutcome& outcome;
@@ -33,14 +47,14 @@ struct FormView {
   }
 
   Plot plot(std::string_view description) const {
-    const Frame frame = outcome.comparison.dimensions == 2 ? Frame{380, 320, true} : Frame{235, 260, true};
+    const Frame frame = outcome.comparison.dimensions == 2 ? Frame{340, 320, true} : Frame{235, 260, true};
     return {description, frame, {std::string(1, "xyz"[across])}, {std::string(1, "xyz"[up])}};
   }
 
   void mark_landmarks(Plot& plot, std::span<const double> form, Colour colour) const {
     plot.dots(all(form), {colour, outcome.comparison.landmarks > 100 ? 3.0 : 7.0});
     for (Index i = 0; i < outcome.comparison.landmarks && outcome.comparison.landmarks <= most_landmarks_labelled; ++i)
-      plot.label(at(form, i), shortened(outcome.labels[i], 12), Side::above);
+      plot.label(at(form, i), has_short_labels(outcome) ? outcome.labels[i] : std::to_string(i + 1), Side::above);
   }
 };
 
@@ -66,8 +80,8 @@ void add_mean_forms(Page& page, const ComparisonReport& report) {
   const FormComparison& found = report.outcome.comparison;
   const auto draw = [&](const FormView& view) {
     Plot plot = view.plot("The mean forms of A and B, laid on one another");
-    if (found.procrustes && found.forms_a > 1) plot.dots(view.all(found.procrustes->a.aligned), {colour_of_a, 3, 0.3});
-    if (found.procrustes && found.forms_b > 1) plot.dots(view.all(found.procrustes->b.aligned), {colour_of_b, 3, 0.3});
+    if (found.procrustes && found.forms_a > 1) plot.dots(view.all(found.procrustes->a.aligned), {colour_of_a, 4, 0.4});
+    if (found.procrustes && found.forms_b > 1) plot.dots(view.all(found.procrustes->b.aligned), {colour_of_b, 4, 0.4});
     for (Index i = 0; i < found.landmarks && found.landmarks <= most_marks; ++i)
       plot.line({view.at(found.mean_a, i), view.at(found.mean_b, i)}, {Colour::grey, 1});
     plot.dots(view.all(found.mean_b), {colour_of_b, found.landmarks > 100 ? 3.0 : 7.0});
@@ -117,7 +131,7 @@ void add_form_difference(Page& page, const CompareOutcome& outcome) {
     view.mark_landmarks(plot, found.mean_a, Colour::ink);
     return plot.svg();
   });
-  Plot ratios("Each landmark's ratios", {380, 260}, {.title = "Landmark, in order", .whole = true},
+  Plot ratios("Each landmark's ratios", {340, 260}, {.title = "Landmark, in order", .whole = true},
               {"Distance in A / distance in B"});
   std::vector<Xy> dots;
   for (const Index pair : extremes) {
@@ -274,6 +288,8 @@ std::string comparison_page(const ComparisonReport& report, const RunFacts& run)
                               counted(found.landmarks, "landmark"), found.dimensions),
                          run);
   page.key_figures(comparison_figures(found));
+  if (found.landmarks <= most_landmarks_labelled && !has_short_labels(report.outcome))
+    page.aside(key_to_landmarks(report.outcome));
   if (found.edma) add_form_difference(page, report.outcome);
   if (found.tps) add_deformation_grids(page, report.outcome);
   if (found.fesa) add_strains(page, report.outcome);

@@ -32,7 +32,7 @@ TEST(CompareCommand, RunsEachMethodWithAFolderOrWithout) {
   EXPECT_NEAR(fesa["principal_strains"][0], 0.5, 1e-12);
   EXPECT_NEAR(summary_from(folder, {"compare", "a.csv", "b.csv", "--method", "edma", "-o", "out"})["t"], 1.5, 1e-12);
   EXPECT_THAT(text_of(folder / "out/form_matrix_b.csv"), testing::StartsWith("label,<p>,'=q,r,s\n<p>,0,3,"));
-  EXPECT_THAT(text_of(folder / "out/report.html"), HasSubstr("&lt;p&gt;"));
+  EXPECT_THAT(text_of(folder / "out/report.html"), HasSubstr("&#60;p&#62;"));
   EXPECT_FALSE(exists(folder / "out/elements.csv"));
 }
 
@@ -50,7 +50,9 @@ TEST(CompareCommand, SetsABadFormAsideAndRefusesFormsThatDoNotMatch) {
 
 TEST(ClusterCommand, SetsRowsAsideAndRefusesACodeThatWasNotNamed) {
   const ScratchFolder folder;
-  folder.write("t.csv", "Survey\nID;Length (mm);w\n001;1,5;1\n002;2,5;3\n003;.;1\n004;-9999;1\n005;40;1\n006;42;1\n");
+  folder.write(
+      "t.csv",
+      "Survey\nID;Length (mm);w\n001;1,5;1\n002;2,5;3\n003;.;1\n004;-9999;1\n005;40;1\n006;42;1\nTotal;86;8\n");
   std::vector<std::string> words = {"cluster", "t.csv",     "--columns", "length", "--clusters",
                                     "2",       "--weights", "w",         "-o",     "out"};
   EXPECT_THAT(run_facewright(folder.path(), words).err, HasSubstr("--missing=-9999"));
