@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "kernels/core/require.hpp"
 #include "kernels/core/table.hpp"
@@ -32,9 +33,9 @@ void require_sound_coordinates(const Forms& forms) {
 }
 
 void require_finite_results(const Forms& forms, std::span<const double> results) {
-  bool all_are_modest = true;
-  for (const double value : results) all_are_modest &= std::abs(value) <= 1e40;
-  if (!all_are_modest) require_sound_coordinates(forms);
+  const double total = std::transform_reduce(results.begin(), results.end(), 0.0, std::plus(),
+                                             [](double value) { return std::abs(value); });
+  if (!(total <= 1e40)) require_sound_coordinates(forms);
 }
 
 std::vector<Point> landmarks_of(std::span<const double> coordinates, int dimensions) {

@@ -65,6 +65,7 @@ ProcrustesMean find_mean(const Executor& executor, const Forms& forms, const For
   constexpr double tolerance = 1e-10;
   ProcrustesMean result{centred_target(forms.form(0))};
   result.converged = forms.count() == 1;
+  double last_move = 0;
   while (!result.converged && result.rounds < max_rounds) {
     const auto target = upload(executor, result.mean);
     auto totals = upload(executor, std::vector<double>(forms.columns() + 1));
@@ -79,7 +80,11 @@ ProcrustesMean find_mean(const Executor& executor, const Forms& forms, const For
     for (double& value : mean) value *= factor;
 
     std::ranges::transform(result.mean, mean, result.mean.begin(), std::minus());
-    result.converged = length_of(result.mean) <= tolerance * length_of(mean);
+    // Moves shrink by a steady ratio, so what is left of them is a geometric series. That spares a round to confirm.
+    const double move = length_of(result.mean) / length_of(mean);
+    const bool is_steady = result.rounds > 1 && move < last_move / 2;
+    result.converged = (is_steady ? move * move / (last_move - move) : move) <= tolerance;
+    last_move = move;
     result.mean = centred_target(forms.like(mean));
     ++result.rounds;
   }

@@ -49,7 +49,7 @@ struct ProcrustesMean {
   /// About the origin, and turned much as the first form is. With scaling, it has the forms' mean centroid size.
   std::vector<double> mean;
   int rounds = 0;
-  bool converged = true;  ///< Whether a round moved it by under 1e-10 of its size, within 1,000 rounds
+  bool converged = true;  ///< Whether it settled to about 1e-10 of its size, within 1,000 rounds
 };
 
 ProcrustesMean procrustes_mean(const Executor& executor, const Forms& forms, const ProcrustesOptions& options = {});

@@ -7,62 +7,100 @@
 namespace facewright::kernels::inline FW_TARGET {
 namespace {
 
+/// In 2D a shape is little work after one long chain of arithmetic, so two registers of them go at once. In 3D there
+/// would be too few for the matrices.
 template <int Dimensions>
-void align_pack(const AlignTask& task, Index first, Pack* shape, Pack* target) {
-  const int moved = task.aligned != nullptr ? task.points : 0;
-  Index items[lanes];
-  const double* rows[lanes];
-  for (int lane = 0; lane < lanes; ++lane) {
-    items[lane] = lesser(first + lane, task.count - 1);
-    rows[lane] = task.shapes + items[lane] * Dimensions * task.points;
-  }
-  rows_to_lanes(rows, Dimensions * greater(task.fitted, moved), [&](int i, Pack values) { shape[i] = values; });
+using ShapePack = Packs<Dimensions == 2 ? 2 : 1>;
 
-  if (task.choices != nullptr) {
-    for (int lane = 0; lane < lanes; ++lane)
-      rows[lane] = task.targets + Index{task.choices[items[lane]]} * Dimensions * task.fitted;
-    rows_to_lanes(rows, Dimensions * task.fitted, [&](int i, Pack values) { target[i] = values; });
-  }
-
-  const auto placement =
-      place_on<Pack, Dimensions>(shape, target, task.fitted, sizes_for(task.scale, task.sizes != nullptr));
-  const Gaps<Pack> gaps = align(placement, shape, target, task.fitted, moved, [&](int i, const auto& point) {
-    for (int axis = 0; axis < Dimensions; ++axis) shape[Dimensions * i + axis] = point[axis];
-  });
-  for (int lane = 0; lane < lanes; ++lane) {
-    if (task.mismatch != nullptr) task.mismatch[items[lane]] = gaps.rms.lane(lane);
-    if (task.max_gap != nullptr) task.max_gap[items[lane]] = gaps.largest.lane(lane);
-    if (task.sizes != nullptr) task.sizes[items[lane]] = placement.size.lane(lane);
-  }
-  if (moved > 0) {
-    double* aligned[lanes];
-    for (int lane = 0; lane < lanes; ++lane) aligned[lane] = task.aligned + items[lane] * Dimensions * moved;
-    lanes_to_rows(aligned, Dimensions * moved, [&](int i) { return shape[i]; });
+/// Loads the first `length` numbers of row_of(lane), for each lane.
+template <class Value, class RowOf>
+FW_INLINE void load_shapes(RowOf row_of, int length, Value* __restrict shape) {
+  FW_UNROLL
+  for (int part = 0; part < Value::registers; ++part) {
+    const double* rows[lanes];
+    FW_UNROLL
+    for (int lane = 0; lane < lanes; ++lane) rows[lane] = row_of(part * lanes + lane);
+    rows_to_lanes(rows, length, [&](int i, Pack values) FW_INLINE_LAMBDA { shape[i].parts[part] = values.parts[0]; });
   }
 }
 
-/// Two registers, since a rotation is one long chain of arithmetic. In 3D there would be too few for its matrices.
-template <int Dimensions>
-using SummingPack = Packs<Dimensions == 2 ? 2 : 1>;
+/// For the next pack. Short rows are read in bursts, between which the processor's own prefetching would stand idle.
+FW_INLINE void fetch_ahead(const double* rows, Index first, Index count, Index end, int columns) {
+  constexpr int longest_short_row = 200, line = 8;
+  if (columns > longest_short_row || first + 2 * count > end) return;
+  for (Index i = 0; i < count * columns; i += line) __builtin_prefetch(rows + (first + count) * columns + i);
+}
 
 template <int Dimensions>
-void sum_aligned(const AlignedSumTask& task, Index first, Index last, SummingPack<Dimensions>* scratch,
-                 double* totals) {
-  using Value = SummingPack<Dimensions>;
+FW_INLINE void align_pack(const AlignTask& task, Index first, ShapePack<Dimensions>* __restrict shape,
+                          ShapePack<Dimensions>* __restrict target) {
+  using Value = ShapePack<Dimensions>;
+  constexpr int width = Value::registers * lanes;
+  const int moved = task.aligned != nullptr ? task.points : 0, columns = Dimensions * task.points;
+  const auto item = [&](int lane) FW_INLINE_LAMBDA { return lesser(first + lane, task.count - 1); };
+  load_shapes([&](int lane) FW_INLINE_LAMBDA { return task.shapes + item(lane) * columns; },
+              Dimensions * greater(task.fitted, moved), shape);
+  if (task.choices != nullptr) {
+    load_shapes([&](int lane) { return task.targets + Index{task.choices[item(lane)]} * Dimensions * task.fitted; },
+                Dimensions * task.fitted, target);
+  }
+  fetch_ahead(task.shapes, first, width, task.count, columns);
+  if (moved > 0) fetch_ahead(task.aligned, first, width, task.count, columns);
+
+  const auto placement =
+      place_on<Value, Dimensions>(shape, target, task.fitted, sizes_for(task.scale, task.sizes != nullptr));
+  const Gaps<Value> gaps =
+      align(placement, shape, target, task.fitted, moved, [&](int i, const auto& point) FW_INLINE_LAMBDA {
+        FW_UNROLL
+        for (int axis = 0; axis < Dimensions; ++axis) shape[Dimensions * i + axis] = point[axis];
+      });
+  const auto keep = [&](double* results, Value values) FW_INLINE_LAMBDA {
+    if (results == nullptr) return;
+    if (first + width > task.count) {
+      for (int lane = 0; lane < width; ++lane) results[item(lane)] = values.lane(lane);
+      return;
+    }
+    FW_UNROLL
+    for (int part = 0; part < Value::registers; ++part)
+      store(to_pack(values.parts[part]), results + first + Index{part} * lanes);
+  };
+  keep(task.mismatch, gaps.rms);
+  keep(task.max_gap, gaps.largest);
+  keep(task.sizes, placement.size);
+  for (int part = 0; part < Value::registers && moved > 0; ++part) {
+    double* aligned[lanes];
+    FW_UNROLL
+    for (int lane = 0; lane < lanes; ++lane) aligned[lane] = task.aligned + item(part * lanes + lane) * columns;
+    lanes_to_rows(aligned, columns, [&](int i) FW_INLINE_LAMBDA { return to_pack(shape[i].parts[part]); });
+  }
+}
+
+template <int Dimensions>
+void align_shapes(const Workers& workers, const AlignTask& task) {
+  using Value = ShapePack<Dimensions>;
+  constexpr int width = Value::registers * lanes;
+  workers.for_ranges(divide_up<Index>(task.count, width), 16, [&](Index first, Index last) {
+    const AlignTask own = task;  // No store can alias a copy
+    const Scratch<Value> shape(Index{Dimensions} * own.points), target(Index{Dimensions} * own.fitted);
+    for (int i = 0; i < Dimensions * own.fitted; ++i) target[i] = own.targets[i];
+    for (Index pack = first; pack < last; ++pack)
+      align_pack<Dimensions>(own, pack * width, shape.data(), target.data());
+  });
+}
+
+template <int Dimensions>
+void sum_aligned(const AlignedSumTask task, Index first, Index last, ShapePack<Dimensions>* scratch, double* totals) {
+  using Value = ShapePack<Dimensions>;
   constexpr int width = Value::registers * lanes;
   const int landmarks = task.forms.landmarks, columns = Dimensions * landmarks;
   Value* __restrict const shape = scratch;
   Value* __restrict const sums = scratch + columns;
   for (int i = 0; i <= columns; ++i) sums[i] = 0.0;
   for (; first < last; first += width) {
-    FW_UNROLL
-    for (int part = 0; part < Value::registers; ++part) {
-      const double* rows[lanes];
-      for (int lane = 0; lane < lanes; ++lane)
-        rows[lane] = task.forms.coordinates + lesser(first + Index{part} * lanes + lane, last - 1) * columns;
-      rows_to_lanes(rows, columns,
-                    [&](int i, Pack values) FW_INLINE_LAMBDA { shape[i].parts[part] = values.parts[0]; });
-    }
+    load_shapes([&](int lane)
+                    FW_INLINE_LAMBDA { return task.forms.coordinates + lesser(first + lane, last - 1) * columns; },
+                columns, shape);
+    fetch_ahead(task.forms.coordinates, first, width, task.forms.count, columns);
     auto placement = place_on<Value, Dimensions>(shape, task.target, landmarks, sizes_for(task.scale, false));
     if (first + width > last) {
       Value is_real = 0.0;
@@ -78,27 +116,24 @@ void sum_aligned(const AlignedSumTask& task, Index first, Index last, SummingPac
     sums[columns] += placement.size;
   }
   for (int i = 0; i <= columns; ++i) {
-    totals[i] = 0;
-    for (int lane = 0; lane < width; ++lane) totals[i] += sums[i].lane(lane);
+    Pack total = 0.0;
+    FW_UNROLL
+    for (int part = 0; part < Value::registers; ++part) total += to_pack(sums[i].parts[part]);
+    totals[i] = sum_lanes(total);
   }
 }
 
 }  // namespace
 
 void schedule(const Workers& workers, const AlignTask& task) {
-  const auto align_one = task.dimensions == 2 ? align_pack<2> : align_pack<3>;
-  workers.for_ranges(divide_up<Index>(task.count, lanes), 16, [&](Index first, Index last) {
-    const Scratch<Pack> shape(Index{task.dimensions} * task.points), target(Index{task.dimensions} * task.fitted);
-    for (int i = 0; i < task.dimensions * task.fitted; ++i) target.data()[i] = task.targets[i];
-    for (Index pack = first; pack < last; ++pack) align_one(task, pack * lanes, shape.data(), target.data());
-  });
+  with_form_dimensions(task.dimensions, [&](auto dimensions) { align_shapes<dimensions()>(workers, task); });
 }
 
 void schedule(const Workers& workers, const AlignedSumTask& task) {
   const Index width = Index{task.forms.landmarks} * task.forms.dimensions + 1;
   with_form_dimensions(task.forms.dimensions, [&](auto dimensions) {
-    add_form_blocks<SummingPack<dimensions()>>(workers, task.forms.count, width, 2 * width, task.sums,
-                                               [&](auto... block) { sum_aligned<dimensions()>(task, block...); });
+    add_form_blocks<ShapePack<dimensions()>>(workers, task.forms.count, width, 2 * width, task.sums,
+                                             [&](auto... block) { sum_aligned<dimensions()>(task, block...); });
   });
 }
 
