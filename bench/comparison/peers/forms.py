@@ -31,7 +31,8 @@ def _centred(forms: Floats) -> Floats:
     landmarks = forms.shape[1]
     if forms.shape[2] == 2:
         points = forms.view(complex)[..., 0]
-        return (points - (points @ np.full(landmarks, 1 / landmarks, complex))[:, None])[..., None].view(float)
+        centres = points @ np.full(landmarks, 1 / landmarks, complex)
+        return np.asarray((points - centres[:, None])[..., None].view(float))
     return np.asarray(forms - (np.full(landmarks, 1 / landmarks) @ forms)[:, None])
 
 

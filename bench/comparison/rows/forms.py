@@ -1,6 +1,6 @@
 """Procrustes analysis and EDMA over many forms, from the host's memory to the host's."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
@@ -14,7 +14,7 @@ from comparison.product import Executor
 from comparison.records import Check, Line
 
 SHAPES = [(8, 2), (9, 3), (53, 3)]  # Landmarks and dimensions
-METHODS = {
+METHODS: dict[str, tuple[str, list[Callable[..., Floats]]]] = {
     "ordinary": ("ordinary Procrustes", [numpy_forms.ordinary]),
     "generalised": ("generalised Procrustes", [numpy_forms.generalised]),
     "edma": ("EDMA", [numpy_forms.mean_form_matrix, partial(numpy_forms.mean_form_matrix, by_product=True)]),
@@ -56,5 +56,7 @@ def on_cpu(bench: Bench) -> Iterator[Line]:
                 peers = race(entrants, bench.settings.repeats)
             for cpu in bench.cpus:
                 ours = measure(Contender("Facewright", partial(_ours, cpu, method, forms)), bench.settings.repeats)
-                line = Line(f"{title}, {len(forms):,} forms of {landmarks} in {dimensions}D", cpu.machine, target_ratio=5)
+                line = Line(
+                    f"{title}, {len(forms):,} forms of {landmarks} in {dimensions}D", cpu.machine, target_ratio=5
+                )
                 yield judge(line, ours, peers, _agreement)
