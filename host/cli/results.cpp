@@ -112,8 +112,8 @@ std::string show(const SurfaceModes& surface) {
                : fmt::format("{:<14} {}, from {:.6g} to {:.6g}\n", label, values.size(), values.front(), values.back());
   };
   const auto& [status, leading, global] = surface.modes;
-  return fmt::format("surface        {} points, with a sill of {:.3f} mm2\n{}{}", surface.points.size(),
-                     surface.residuals.sill,
+  return fmt::format("surface        {} points, whose residuals have a variance of {:.3f} mm2\n{}{}",
+                     surface.points.size(), surface.residuals.sill,
                      series(global.values.empty() ? "all modes" : "leading modes", leading.values),
                      series("global modes", global.values));
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "host/io/subjects.hpp"
 #include "host/io/text.hpp"
@@ -13,6 +14,11 @@ bool is_run_of_nines(double value) {
   double nines = least_run_of_nines;
   while (nines < std::abs(value)) nines = 10 * nines + 9;
   return nines == std::abs(value);
+}
+
+bool is_footer(std::string_view first_field) {
+  constexpr std::array<std::string_view, 5> words = {"total", "totals", "grand total", "sum", "mean"};
+  return !first_field.empty() && !is_digit(first_field.back()) && std::ranges::contains(words, lower_case(first_field));
 }
 
 NumberFields::NumberFields(const Table& table, const ReadOptions& options) : table_(table) {

@@ -17,6 +17,9 @@ inline constexpr double least_run_of_nines = 999;
 /// 999, -9999 and the like: what surveys write for a missing value.
 bool is_run_of_nines(double value);
 
+/// Whether a field labels a spreadsheet's row of totals or means.
+bool is_footer(std::string_view first_field);
+
 /// Reads a table's numbers, with the user's codes for missing ones.
 class NumberFields {
  public:

@@ -48,11 +48,6 @@ std::optional<std::size_t> usual_id_column(const Table& table) {
   return std::nullopt;
 }
 
-bool is_footer(std::string_view first_field) {
-  constexpr std::array<std::string_view, 5> words = {"total", "totals", "grand total", "sum", "mean"};
-  return !first_field.empty() && !is_digit(first_field.back()) && std::ranges::contains(words, lower_case(first_field));
-}
-
 class NumberRows {
  public:
   NumberRows(const Table& table, std::size_t width, bool ends_in_weight, std::optional<std::size_t> id,

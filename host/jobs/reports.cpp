@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "host/report/inspection_page.hpp"
-#include "host/report/modes_page.hpp"
 #include "host/report/sizing_page.hpp"
 
 namespace facewright::jobs {
@@ -75,10 +74,6 @@ void write_report(const io::OutputFolder& folder, const Workload& work, const In
   const Face& face = *std::ranges::find(work.population.faces, outcome.inspection.face, &Face::id);
   write_page(folder, report::inspection_page({outcome.inspection, work.population.seal(face), outcome.surface,
                                               outcome.rejected, facts_of(outcome, is_simulated(face.id))}));
-}
-
-void write_report(const io::OutputFolder& folder, const ModesOutcome& outcome, const Ranges& ranges) {
-  write_page(folder, report::modes_page(outcome.surface, ranges, facts_of(outcome, false)));
 }
 
 }  // namespace facewright::jobs

@@ -18,6 +18,5 @@ void write_page(const io::OutputFolder& folder, std::string_view page);
 void write_report(const io::OutputFolder& folder, const Workload& work, const SizeOutcome& outcome);
 void write_report(const io::OutputFolder& folder, const Workload& work, const AssignOutcome& outcome);
 void write_report(const io::OutputFolder& folder, const Workload& work, const InspectOutcome& outcome);
-void write_report(const io::OutputFolder& folder, const ModesOutcome& outcome, const Ranges& ranges);
 
 }  // namespace facewright::jobs

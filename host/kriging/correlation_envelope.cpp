@@ -3,16 +3,6 @@
 #include <algorithm>
 
 namespace facewright {
-namespace {
-
-/// For steps that are independent. A GPU takes its tasks from one thread.
-template <class Step>
-void side_by_side(const Executor& executor, Index count, const Step& step) {
-  if (executor.device() == Device::cpu) return executor.workers().for_each(count, step);
-  for (Index index = 0; index < count; ++index) step(index);
-}
-
-}  // namespace
 
 CorrelationEnvelope::CorrelationEnvelope(const Executor& executor, const DenseSites& sites, Envelope envelope,
                                          std::function<void()> pulse)
@@ -96,12 +86,12 @@ void CorrelationEnvelope::update_later_panels(Index panel) const {
   side_by_side(executor_, (columns.rows - 1) / envelope_.tile, update);
 }
 
-MatrixBatch CorrelationEnvelope::solve_forward(MatrixBatch vectors) const {
+MatrixBatch CorrelationEnvelope::solve_forward(MatrixBatch vectors, Index first_row) const {
   pulse_();
   const Index tile = envelope_.tile;
   const Matrices left = vectors.view();
   MatrixBatch solved(executor_, left.count, left.rows, left.columns);
-  for (Index panel = 0; panel < envelope_.panels(); ++panel) {
+  for (Index panel = first_row / tile; panel < envelope_.panels(); ++panel) {
     const Index first = panel * tile;
     const Matrices entries = factor_panel(panel), own = solved.view().row_range(first, first + tile);
     multiply(executor_, own, entries.row_range(0, tile), left.row_range(first, first + tile));

@@ -23,8 +23,9 @@ class CorrelationEnvelope {
 
   /// LLᵀ = R - shift · I. Returns a flag for each set where that is not positive definite, and whose L is of no use.
   Array<int> factor(std::span<const double> shifts);
-  /// L⁻¹, and L⁻ᵀ, times the columns.
-  MatrixBatch solve_forward(MatrixBatch vectors) const;
+  /// L⁻¹, and L⁻ᵀ, times the columns. Where they are zero above `first_row`, which starts a panel, those rows are left
+  /// unset.
+  MatrixBatch solve_forward(MatrixBatch vectors, Index first_row = 0) const;
   MatrixBatch solve_backward(MatrixBatch vectors) const;
 
  private:

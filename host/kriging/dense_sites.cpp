@@ -42,8 +42,13 @@ std::string in_binary_units(std::size_t bytes, bool round_up) {
 
 }  // namespace
 
-DenseSites::DenseSites(const Executor& executor, std::span<const OrderedSet> sets, Index order, const Ranges& ranges)
-    : executor_(executor), order_(order), sizes_(sets.size()), drift_(std::ssize(sets) * order * drift_terms) {
+DenseSites::DenseSites(const Executor& executor, std::span<const OrderedSet> sets, Index order, const Ranges& ranges,
+                       VariogramShape shape)
+    : executor_(executor),
+      order_(order),
+      shape_(shape),
+      sizes_(sets.size()),
+      drift_(std::ssize(sets) * order * drift_terms) {
   Array<double> sites(std::ssize(sets) * 2 * order);
   executor.workers().for_each(std::ssize(sets), [&](Index item) {
     const StandardSites standard(sets[item], order, ranges);
@@ -57,7 +62,11 @@ DenseSites::DenseSites(const Executor& executor, std::span<const OrderedSet> set
 }
 
 void DenseSites::correlate(Index first, const Matrices& block) const {
-  kernels::run(executor_, kernels::CorrelationTask{sites_.data(), order_, first, block});
+  kernels::run(executor_, kernels::CorrelationTask{sites_.data(), order_, first, block, shape_});
+}
+
+void DenseSites::correlate_with(const Buffer<double>& places, const Matrices& block) const {
+  kernels::run(executor_, kernels::CorrelationTask{sites_.data(), order_, 0, block, shape_, places.data()});
 }
 
 MatrixBatch DenseSites::drift(Index columns) const {

@@ -17,10 +17,13 @@ struct OrderedSet {
 /// Each set is padded to one order, with sites that are out of range of everything.
 class DenseSites {
  public:
-  DenseSites(const Executor& executor, std::span<const OrderedSet> sets, Index order, const Ranges& ranges);
+  DenseSites(const Executor& executor, std::span<const OrderedSet> sets, Index order, const Ranges& ranges,
+             VariogramShape shape = VariogramShape::spherical);
 
   /// Fills a block of each correlation matrix, whose corner lies on the diagonal at `first`.
   void correlate(Index first, const Matrices& block) const;
+  /// Fills the correlations of one set's sites, a row each, with places that are given as (2, columns).
+  void correlate_with(const Buffer<double>& places, const Matrices& block) const;
   /// Orthonormal columns that span 1, x and y, and are zero on the padding; and then columns of zeros.
   MatrixBatch drift(Index columns = 3) const;
 
@@ -30,6 +33,7 @@ class DenseSites {
  private:
   const Executor& executor_;
   Index order_;
+  VariogramShape shape_;
   std::vector<Index> sizes_;
   Buffer<double> sites_;
   Array<double> drift_;

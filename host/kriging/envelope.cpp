@@ -132,4 +132,14 @@ Ordering order_points(std::span<const Point> points, const Ranges& ranges, Devic
   return ordering;
 }
 
+Ordering order_standard_points(std::span<const Point> points, bool uncorrelated_beyond_range, Device device) {
+  // Within a range this long, every pair is correlated.
+  constexpr double endless = 1e60;
+  const std::vector<SweptSite> sites =
+      cheapest_sweep(points, uncorrelated_beyond_range ? Ranges{1, 1} : Ranges{endless, endless});
+  Ordering ordering{.points = std::vector<int>(sites.size()), .envelope = envelope_of(sites, tile_for(sites, device))};
+  std::ranges::transform(sites, ordering.points.begin(), &SweptSite::place);
+  return ordering;
+}
+
 }  // namespace facewright

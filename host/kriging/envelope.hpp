@@ -33,4 +33,7 @@ struct Ordering {
 
 Ordering order_points(std::span<const Point> points, const Ranges& ranges, Device device);
 
+/// For kriging, which takes any number of points and lets them coincide. Their ranges are 1.
+Ordering order_standard_points(std::span<const Point> points, bool uncorrelated_beyond_range, Device device);
+
 }  // namespace facewright

@@ -1,43 +1,13 @@
 #include "host/kriging/kriged_face.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "host/geometry/shapes.hpp"
+#include "host/kriging/trend_surface.hpp"
 #include "kernels/math/kriging_system.hpp"
-#include "kernels/math/trend.hpp"
 
 namespace facewright {
 namespace {
-
-/// Least squares of z on the first terms of 1, x, y, x², y² and xy, for points about the origin.
-template <int Terms>
-class FittedPolynomial {
- public:
-  explicit FittedPolynomial(std::span<const Point> points) {
-    double normal[Terms][Terms] = {}, moments[Terms] = {};
-    for (const Point& point : points) {
-      const kernels::Monomials terms(point.x, point.y);
-      kernels::add_outer_product(normal, terms.values, terms.values);
-      for (int a = 0; a < Terms; ++a) moments[a] += terms.values[a] * point.z;
-    }
-    kernels::sweep(normal, [](int /*k*/, double /*pivot*/) {});
-    for (int a = 0; a < Terms; ++a) {
-      for (int b = 0; b < Terms; ++b) coefficients_[a] -= normal[std::max(a, b)][std::min(a, b)] * moments[b];
-    }
-  }
-
-  std::vector<double> at(std::span<const Point> places) const {
-    std::vector<double> heights(places.size());
-    std::ranges::transform(places, heights.begin(), [&](const Point& place) {
-      return std::inner_product(coefficients_, coefficients_ + Terms, kernels::Monomials(place.x, place.y).values, 0.0);
-    });
-    return heights;
-  }
-
- private:
-  double coefficients_[Terms] = {};
-};
 
 std::vector<Point> lowered(std::vector<Point> points, std::span<const double> heights) {
   for (std::size_t i = 0; i < points.size(); ++i) points[i].z -= heights[i];
@@ -82,11 +52,11 @@ std::vector<double> KrigedParts::sum() const {
 }
 
 KrigedParts krige_face(const Inspection& face, std::span<const Point> places) {
-  const FittedPolynomial<kernels::trend_terms> trend(all_points(face.oriented));
-  const std::vector<Point> sparsed = all_points(face.sparsed), residuals = lowered(sparsed, trend.at(sparsed));
+  const TrendSurface trend(all_points(face.oriented), TrendOrder::quadratic);
+  const std::vector<Point> residuals = trend.residuals(all_points(face.sparsed));
   // What the modes leave of the residuals lies exactly in a plane.
   const KrigedParts at_sites{.modes = mode_heights(face, residuals, residuals)};
-  const FittedPolynomial<kernels::drift_terms> plane(lowered(residuals, at_sites.all_modes()));
+  const TrendSurface plane(lowered(residuals, at_sites.all_modes()), TrendOrder::linear);
   return {trend.at(places), plane.at(places), mode_heights(face, residuals, places)};
 }
 

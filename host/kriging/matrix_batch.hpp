@@ -29,6 +29,13 @@ class MatrixBatch {
   Matrices view_{};
 };
 
+/// For steps that are independent. A GPU takes its tasks from one thread.
+template <class Step>
+void side_by_side(const Executor& executor, Index count, const Step& step) {
+  if (executor.device() == Device::cpu) return executor.workers().for_each(count, step);
+  for (Index index = 0; index < count; ++index) step(index);
+}
+
 inline void multiply(const Executor& executor, const Matrices& c, const ConstMatrices& a, const ConstMatrices& b,
                      Update update = Update::assign) {
   kernels::run(executor, kernels::ProductTask{c, a, b, update});

@@ -1,9 +1,13 @@
 // Every eigenvalue of a large energy matrix, from those of R with the drift projected out. Nothing is inverted.
-#include <algorithm>
+#include "host/kriging/whole_spectrum.hpp"
 
-#include "facewright/modes.hpp"
+#include <algorithm>
+#include <numeric>
+
+#include "facewright/error.hpp"
 #include "host/kriging/dense_sites.hpp"
 #include "host/kriging/envelope.hpp"
+#include "host/kriging/lanczos.hpp"
 #include "kernels/math/spectrum.hpp"
 
 namespace facewright {
@@ -22,6 +26,35 @@ void set_drift_apart(const Executor& executor, const Matrices& matrix, const Con
 }
 
 }  // namespace
+
+ModeSeries correlation_modes(const Executor& executor, std::span<const Point> points, const StandardModel& model) {
+  constexpr Index line = kernels::correlation_column_multiple, terms = kernels::drift_terms;
+  const Index size = std::ssize(points), stride = kernels::divide_up(size, line) * line;
+  const std::vector<Point> standard = model.in_frame(points);
+  std::vector<int> order(size);
+  std::ranges::iota(order, 0);
+  const OrderedSet ordered{{standard, 1}, order};
+  if (const Status status = check_sites(ordered, {1, 1}); status != Status::ok)
+    throw InputError(std::string(describe(status)));
+  require_memory(executor, size, 4 * sizeof(double) * size * stride);
+
+  executor.report({"bending modes"});
+  const DenseSites sites(executor, {&ordered, 1}, stride, {1, 1}, model.shape);
+  const MatrixBatch padded(executor, 1, size, stride), placed_values(executor, 1, 1, size);
+  sites.correlate(0, padded.view());
+  set_drift_apart(executor, padded.view().column_range(0, size), sites.drift().view().row_range(0, size));
+  Array<double> entries = padded.to_host(executor);
+  for (Index i = 0; i < size * size; ++i) entries[i] = entries[i / size * stride + i % size];
+  const MatrixBatch square(executor, std::span(entries).first(size * size), size, size);
+  kernels::run(executor,
+               kernels::SymmetricEigenTask{square.view().data, static_cast<int>(size), placed_values.view().data});
+
+  const Array<double> values = placed_values.to_host(executor), vectors = square.to_host(executor);
+  ModeSeries modes{{values.begin() + terms, values.end()},
+                   {size - terms, size, {vectors.begin() + terms * size, vectors.end()}}};
+  for (Index k = 0; k < modes.vectors.rows; ++k) make_largest_entry_positive(modes.vectors.row(k));
+  return modes;
+}
 
 Modes whole_spectrum(const Executor& executor, const DenseSet& set, const Ranges& ranges) {
   validate(ranges);

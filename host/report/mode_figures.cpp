@@ -8,36 +8,11 @@
 namespace facewright::report {
 namespace {
 
-/// Maps of values at scattered points.
-class PointMaps {
- public:
-  PointMaps(std::span<const Point> points, Viewpoint viewpoint) : viewpoint_(viewpoint) {
-    constexpr int cells = 160;
-    std::vector<Xy> places = from_front(points);
-    if (viewpoint == Viewpoint::map) {
-      for (Xy& place : places) std::swap(place.x, place.y);
-    }
-    raster_ = raster_of_nearest(places, cells);
-  }
-
-  Html draw(std::span<const double> values, const ColourScale& scale, std::string title, double side) const {
-    const Grid& grid = raster_.grid;
-    Plot view = viewpoint_ == Viewpoint::front ? front_view(Extent{grid.y, grid.x}.padded(), side)
-                                               : Plot(title, {side, side, true}, {"x (mm)"}, {"y (mm)"});
-    view.heat_map(raster_, values, scale);
-    return html("{}{}", view.svg(), colour_bar(scale, std::move(title)));
-  }
-
- private:
-  Viewpoint viewpoint_;
-  Raster raster_;
-};
-
 void add_spectrum_figure(Page& page, const SurfaceModes& surface) {
   const auto& [status, leading, global] = surface.modes;
   const Index modes = std::ssize(surface.points) - 3;
   const Html caption = html(
-      "Magnitudes of the energy matrix's eigenvalues, which are all negative. It has {} that are "
+      "Magnitudes of the energy matrix's eigenvalues, which all have one sign. It has {} that are "
       "not zero. See also <code>eigenvalues.csv</code>.",
       grouped(modes));
   if (global.values.empty()) return page.figure({spectrum_plot(leading.values, 1, {760, 220})}, caption);
@@ -67,6 +42,29 @@ void add_vector_figures(Page& page, const SurfaceModes& surface, const PointMaps
 
 }  // namespace
 
+PointMaps::PointMaps(std::span<const Point> points, Viewpoint viewpoint, std::string_view unit)
+    : viewpoint_(viewpoint), unit_(unit) {
+  constexpr int cells = 160;
+  std::vector<Xy> places = from_front(points);
+  if (viewpoint == Viewpoint::map) {
+    for (Xy& place : places) std::swap(place.x, place.y);
+  }
+  raster_ = raster_of_nearest(places, cells);
+}
+
+Html PointMaps::draw(std::span<const double> values, const ColourScale& scale, std::string title, double side,
+                     std::span<const Point> dots) const {
+  constexpr std::size_t most_dots = 1000;
+  const Grid& grid = raster_.grid;
+  Plot view = viewpoint_ == Viewpoint::front ? front_view(Extent{grid.y, grid.x}.padded(), side)
+                                             : Plot(title, {side, side, true}, {"x" + unit_}, {"y" + unit_});
+  view.heat_map(raster_, values, scale);
+  std::vector<Xy> marks(dots.size() <= most_dots ? dots.size() : 0);
+  for (std::size_t i = 0; i < marks.size(); ++i) marks[i] = {dots[i].x, dots[i].y};
+  if (!marks.empty()) view.dots(marks, {Colour::ink, 2.5});
+  return html("{}{}", view.svg(), colour_bar(scale, std::move(title)));
+}
+
 Html spectrum_plot(std::span<const double> eigenvalues, Index first_mode, Frame frame) {
   constexpr std::size_t most_dots = 300;
   std::vector<Xy> points;
@@ -81,16 +79,16 @@ Html mode_title(Index mode, double eigenvalue) {
   return html("Mode {} <small>λ = {}</small>", grouped(mode), significant(eigenvalue, 3));
 }
 
-void add_surface_figures(Page& page, const SurfaceModes& surface, Viewpoint viewpoint) {
+void add_surface_figures(Page& page, const SurfaceModes& surface, Viewpoint viewpoint, std::string_view trend) {
   constexpr double side = 280;
   const PointMaps maps(surface.points, viewpoint);
   const std::vector<double>& residuals = surface.residuals.values;
   std::vector<double> heights(surface.points.size());
   std::ranges::transform(surface.points, heights.begin(), &Point::z);
   page.figure({panel("The surface", maps.draw(heights, ColourScale::spanning(heights), "z (mm)", side)),
-               panel("Less its quadratic trend",
+               panel(trend == "none" ? Html("With no trend removed") : html("Less its {} trend", trend),
                      maps.draw(residuals, ColourScale::about_zero(residuals), "Residual (mm)", side))},
-              html("The surface at its {}, each shown as a patch. The residuals' variance, {} mm², is the sill.",
+              html("The surface at its {}, each shown as a patch. The residuals' variance is {} mm².",
                    counted(std::ssize(heights), "point"), significant(surface.residuals.sill, 4)));
   add_spectrum_figure(page, surface);
   add_vector_figures(page, surface, maps);

@@ -21,7 +21,23 @@ enum class Viewpoint {
   front,  ///< Of a prepared face
 };
 
+/// Maps of values at scattered points.
+class PointMaps {
+ public:
+  PointMaps(std::span<const Point> points, Viewpoint viewpoint, std::string_view unit = " (mm)");
+
+  /// `dots` are marked on top.
+  Html draw(std::span<const double> values, const ColourScale& scale, std::string title, double side,
+            std::span<const Point> dots = {}) const;
+
+ private:
+  Viewpoint viewpoint_;
+  std::string unit_;
+  Raster raster_;
+};
+
 /// A surface at scan density: its heights and residuals, its spectrum, and the modes at both ends.
-void add_surface_figures(Page& page, const SurfaceModes& surface, Viewpoint viewpoint);
+void add_surface_figures(Page& page, const SurfaceModes& surface, Viewpoint viewpoint,
+                         std::string_view trend = "quadratic");
 
 }  // namespace facewright::report

@@ -11,6 +11,7 @@
 #include "facewright/preparation.hpp"
 #include "facewright/status.hpp"
 #include "kernels/core/matrices.hpp"
+#include "kernels/core/scattered_tasks.hpp"
 
 namespace facewright::kernels {
 
@@ -121,6 +122,8 @@ struct CorrelationTask {
   Index order;
   Index first;     ///< The site of the block's first row, and of its first column
   Matrices block;  ///< Its columns are a multiple of correlation_column_multiple
+  VariogramShape shape = VariogramShape::spherical;
+  const double* places = nullptr;  ///< Optional: (2, block.columns), to stand for the columns' sites
 };
 
 inline constexpr Index correlation_column_multiple = 8;
@@ -384,10 +387,11 @@ struct LargestRowTask {
   Index* row;  ///< Host
 };
 
-using Task = std::variant<PrepareTask, StructureTask, EnergyTask, SpectraTask, SpectrumFeaturesTask, AlignTask,
-                          AlignedSumTask, FormMatrixTask, FormMomentsTask, ChoiceTask, OffsetsTask, ClosestPointTask,
-                          FuzzyLayoutTask, FuzzyTask, MembershipTask, ProjectTask, WeightedSumsTask, ScoresTask,
-                          IndicatorTask, GatherTask, SymmetricEigenTask, SortTask, SumOfSquaresTask, LargestRowTask,
-                          ProductTask, CorrelationTask, InverseFactorTask, EigenvaluesTask>;
+using Task =
+    std::variant<PrepareTask, StructureTask, PairSumsTask, NeighbourTask, LocalKrigingTask, ColumnSquaresTask,
+                 EnergyTask, SpectraTask, SpectrumFeaturesTask, AlignTask, AlignedSumTask, FormMatrixTask,
+                 FormMomentsTask, ChoiceTask, OffsetsTask, ClosestPointTask, FuzzyLayoutTask, FuzzyTask, MembershipTask,
+                 ProjectTask, WeightedSumsTask, ScoresTask, IndicatorTask, GatherTask, SymmetricEigenTask, SortTask,
+                 SumOfSquaresTask, LargestRowTask, ProductTask, CorrelationTask, InverseFactorTask, EigenvaluesTask>;
 
 }  // namespace facewright::kernels

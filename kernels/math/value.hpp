@@ -58,6 +58,8 @@ FW_INLINE std::int64_t lesser(std::int64_t a, std::int64_t b) { return a < b ? a
 FW_INLINE double magnitude(double x) { return ::fabs(x); }
 FW_INLINE double root(double x) { return ::sqrt(x); }
 FW_INLINE double raise(double x, double exponent) { return ::pow(x, exponent); }
+FW_INLINE double natural_exp(double x) { return ::exp(x); }
+FW_INLINE double natural_log(double x) { return ::log(x); }
 /// ⌊√x⌋ for 0 ≤ x < 2²². Single precision is exact once x is whole, and several times faster.
 FW_INLINE int whole_root(double x) { return static_cast<int>(::sqrtf(static_cast<float>(static_cast<int>(x)))); }
 

@@ -1,6 +1,7 @@
 // The parts of a tiled Cholesky factorisation that are not products.
 #include "kernels/cpu/simd/pack.hpp"
 #include "kernels/cpu/simd/schedules.hpp"
+#include "kernels/math/correlation.hpp"
 #include "kernels/math/inverse_factor.hpp"
 
 namespace facewright::kernels::inline FW_TARGET {
@@ -11,12 +12,15 @@ void schedule(const Workers& workers, const CorrelationTask& task) {
     const Matrices block = task.block.item(item);
     const double* const x = task.sites + 2 * item * task.order + task.first;
     const double* const y = x + task.order;
+    const double* const column_x = task.places != nullptr ? task.places : x;
+    const double* const column_y = task.places != nullptr ? task.places + block.columns : y;
     workers.for_ranges(block.rows, divide_up(least_shared_entries, block.columns), [&](Index first, Index last) {
+      const VariogramShape shape = task.shape;
       for (Index i = first; i < last; ++i) {
         double* const row = &block(i, 0);
         const Pack row_x = x[i], row_y = y[i];
         for (Index j = 0, end = block.columns; j < end; j += lanes) {
-          store(correlation(row_x - load(x + j), row_y - load(y + j)), row + j);
+          store(correlation(shape, row_x - load(column_x + j), row_y - load(column_y + j)), row + j);
         }
       }
     });

@@ -9,9 +9,13 @@
 #ifdef __AVX2__
 #include <immintrin.h>
 
-// glibc's vector pow (libmvec).
+// glibc's vector pow, exp and log (libmvec).
+extern "C" __m256d _ZGVdN4v_exp(__m256d);            // NOLINT
+extern "C" __m256d _ZGVdN4v_log(__m256d);            // NOLINT
 extern "C" __m256d _ZGVdN4vv_pow(__m256d, __m256d);  // NOLINT
 #ifdef __AVX512F__
+extern "C" __m512d _ZGVeN8v_exp(__m512d);            // NOLINT
+extern "C" __m512d _ZGVeN8v_log(__m512d);            // NOLINT
 extern "C" __m512d _ZGVeN8vv_pow(__m512d, __m512d);  // NOLINT
 #endif
 #endif
@@ -48,6 +52,8 @@ FW_INLINE Doubles root(Doubles x) { return _mm512_sqrt_pd(x); }
 FW_INLINE Doubles reciprocal(Doubles x) { return refine_reciprocal<Doubles>(x, _mm512_rcp14_pd(x)); }
 FW_INLINE Doubles reciprocal_root(Doubles x) { return refine_reciprocal_root<Doubles>(x, _mm512_rsqrt14_pd(x)); }
 FW_INLINE Doubles raise(Doubles x, double exponent) { return _ZGVeN8vv_pow(x, _mm512_set1_pd(exponent)); }
+FW_INLINE Doubles natural_exp(Doubles x) { return _ZGVeN8v_exp(x); }
+FW_INLINE Doubles natural_log(Doubles x) { return _ZGVeN8v_log(x); }
 FW_INLINE Ints whole_root(Doubles x) {
   return Ints(_mm256_cvttps_epi32(_mm256_sqrt_ps(_mm256_cvtepi32_ps(_mm512_cvttpd_epi32(x)))));
 }
@@ -65,6 +71,8 @@ FW_INLINE Doubles blend(Flags flags, Doubles yes, Doubles no) { return _mm256_bl
 FW_INLINE bool any(Flags flags) { return _mm256_movemask_pd(Doubles(flags)) != 0; }
 FW_INLINE Doubles root(Doubles x) { return _mm256_sqrt_pd(x); }
 FW_INLINE Doubles raise(Doubles x, double exponent) { return _ZGVdN4vv_pow(x, _mm256_set1_pd(exponent)); }
+FW_INLINE Doubles natural_exp(Doubles x) { return _ZGVdN4v_exp(x); }
+FW_INLINE Doubles natural_log(Doubles x) { return _ZGVdN4v_log(x); }
 FW_INLINE Ints whole_root(Doubles x) {
   return Ints(_mm_cvttps_epi32(_mm_sqrt_ps(_mm_cvtepi32_ps(_mm256_cvttpd_epi32(x)))));
 }
@@ -75,6 +83,8 @@ FW_INLINE Doubles blend(Flags flags, Doubles yes, Doubles no) {
 FW_INLINE bool any(Flags flags) { return (flags[0] | flags[1]) != 0; }
 FW_INLINE Doubles root(Doubles x) { return Doubles{::sqrt(x[0]), ::sqrt(x[1])}; }
 FW_INLINE Doubles raise(Doubles x, double exponent) { return Doubles{::pow(x[0], exponent), ::pow(x[1], exponent)}; }
+FW_INLINE Doubles natural_exp(Doubles x) { return Doubles{::exp(x[0]), ::exp(x[1])}; }
+FW_INLINE Doubles natural_log(Doubles x) { return Doubles{::log(x[0]), ::log(x[1])}; }
 FW_INLINE Ints whole_root(Doubles x) { return Ints{kernels::whole_root(x[0]), kernels::whole_root(x[1])}; }
 #endif
 

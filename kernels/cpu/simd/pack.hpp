@@ -79,6 +79,8 @@ struct Packs {
   FW_INLINE friend Packs root(Packs a) { return FW_BY_PARTS(Packs, native::root(a.parts[k])); }
   FW_INLINE friend Packs reciprocal(Packs a) { return FW_BY_PARTS(Packs, native::reciprocal(a.parts[k])); }
   FW_INLINE friend Packs reciprocal_root(Packs a) { return FW_BY_PARTS(Packs, native::reciprocal_root(a.parts[k])); }
+  FW_INLINE friend Packs natural_exp(Packs a) { return FW_BY_PARTS(Packs, native::natural_exp(a.parts[k])); }
+  FW_INLINE friend Packs natural_log(Packs a) { return FW_BY_PARTS(Packs, native::natural_log(a.parts[k])); }
   FW_INLINE friend Packs raise(Packs a, double exponent) {
     return FW_BY_PARTS(Packs, native::raise(a.parts[k], exponent));
   }

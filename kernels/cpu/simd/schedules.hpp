@@ -9,6 +9,10 @@ namespace facewright::kernels::inline FW_TARGET {
 
 void schedule(const Workers& workers, const PrepareTask& task);
 void schedule(const Workers& workers, const StructureTask& task);
+void schedule(const Workers& workers, const PairSumsTask& task);
+void schedule(const Workers& workers, const NeighbourTask& task);
+void schedule(const Workers& workers, const LocalKrigingTask& task);
+void schedule(const Workers& workers, const ColumnSquaresTask& task);
 void schedule(const Workers& workers, const EnergyTask& task);
 void schedule(const Workers& workers, const SpectraTask& task);
 void schedule(const Workers& workers, const AlignTask& task);

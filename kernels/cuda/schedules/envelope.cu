@@ -1,5 +1,6 @@
 // The parts of a tiled Cholesky factorisation that are not products: an entry to a thread, and a tile to a block.
 #include "kernels/cuda/schedules/schedules.cuh"
+#include "kernels/math/correlation.hpp"
 #include "kernels/math/inverse_factor.hpp"
 
 namespace facewright::kernels::inline FW_TARGET {
@@ -13,7 +14,9 @@ struct Correlate {
     const Index i = row % task.block.rows, item = row / task.block.rows;
     const double* const x = task.sites + 2 * item * task.order + task.first;
     const double* const y = x + task.order;
-    task.block.item(item)(i, j) = correlation(x[i] - x[j], y[i] - y[j]);
+    const double column_x = task.places != nullptr ? task.places[j] : x[j];
+    const double column_y = task.places != nullptr ? task.places[task.block.columns + j] : y[j];
+    task.block.item(item)(i, j) = correlation(task.shape, x[i] - column_x, y[i] - column_y);
   }
 };
 

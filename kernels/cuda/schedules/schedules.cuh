@@ -8,6 +8,10 @@ namespace facewright::kernels::inline FW_TARGET {
 
 void schedule(Gpu& gpu, const PrepareTask& task);
 void schedule(Gpu& gpu, const StructureTask& task);
+void schedule(Gpu& gpu, const PairSumsTask& task);
+void schedule(Gpu& gpu, const NeighbourTask& task);
+void schedule(Gpu& gpu, const LocalKrigingTask& task);
+void schedule(Gpu& gpu, const ColumnSquaresTask& task);
 void schedule(Gpu& gpu, const EnergyTask& task);
 void schedule(Gpu& gpu, const SpectraTask& task);
 void schedule(Gpu& gpu, const AlignTask& task);
