@@ -159,6 +159,29 @@ Json structure(const Json& request) {
   return finished(request);
 }
 
+std::span<const Point> points_of(const Json& request, const char* key) {
+  const View<const double> numbers = view<const double>(request, key);
+  return {reinterpret_cast<const Point*>(numbers.data()), static_cast<std::size_t>(numbers.size() / 3)};
+}
+
+Json semivariances(const Json& request) {
+  const VariogramOptions options{request.at("cutoff").get<double>(), request.at("lags")};
+  const auto found = experimental_variograms(executor_of(request), points_of(request, "points"), options);
+  Json values = Json::array();
+  for (const Lag& lag : found[0].lags) values.push_back(lag.semivariance);
+  return values;
+}
+
+/// From points on the host to estimates, and then variances, on the host.
+Json krige(const Json& request) {
+  const VariogramModel model{request.at("shape"), request.at("nugget"), request.at("sill"), ranges_of(request)};
+  const Kriging kriging(executor_of(request), points_of(request, "points"), model,
+                        {.neighbours = request.at("neighbours").get<int>()});
+  const Predictions found = kriging.predict(points_of(request, "places"));
+  std::ranges::copy(found.variances, std::ranges::copy(found.estimates, view<double>(request, "results").data()).out);
+  return {};
+}
+
 /// From forms on the host to new results on the host. Returns the seconds, which leave out the copy to Python.
 Json analyse_forms(const Json& request) {
   const View<const double> all = view<const double>(request, "forms");
@@ -320,6 +343,8 @@ extern "C" const char* facewright_bench_call(const char* name, const char* reque
       {"structure", structure},
       {"klt", components},
       {"forms", analyse_forms},
+      {"semivariances", semivariances},
+      {"krige", krige},
       {"fuzzy_c_means", cluster},
       {"synthesise", synthesise},
       {"read", read_file},

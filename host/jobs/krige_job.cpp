@@ -54,7 +54,7 @@ jobs::Json kriging_json(const KrigeOutcome& outcome, const KrigeSettings& settin
   return {{"faces", 1},
           {"points", outcome.points.size()},
           {"places", outcome.places.size()},
-          {"model", jobs::model_json(outcome.structure.model)},
+          {"model", jobs::variogram_json(outcome.structure.model)},
           {"fitted", needs_fit(settings.model)},
           {"rose_ranges", outcome.structure.rose_ranges},
           {"validation",

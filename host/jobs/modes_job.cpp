@@ -102,7 +102,7 @@ ModelModesOutcome run_modes(const FolderJob& job, const ModesSettings& settings)
       summary_json(work, outcome.notes, stopwatch,
                    {{{"faces", 1}},
                     jobs::figures_json(outcome.surface),
-                    {{"sill", outcome.model.sill}, {"model", jobs::model_json(outcome.model)}},
+                    {{"sill", outcome.model.sill}, {"model", jobs::variogram_json(outcome.model)}},
                     jobs::source_json(job),
                     jobs::options_json(outcome.model.ranges, settings.count),
                     jobs::point_options_json(settings.columns, settings.model, settings.trend, settings.places)}));

@@ -50,7 +50,7 @@ std::vector<std::string> point_job_files(const FolderJob& job, const PlaceChoice
   return with_report(std::move(files));
 }
 
-Json model_json(const VariogramModel& model) {
+Json variogram_json(const VariogramModel& model) {
   return {{"name", name(model.shape)}, {"nugget", model.nugget},         {"sill", model.sill},
           {"range", model.ranges.x},   {"range_across", model.ranges.y}, {"angle", model.angle}};
 }

@@ -21,7 +21,7 @@ std::vector<Point> chosen_places(const Executor& executor, const PlaceChoice& ch
 std::vector<std::string> point_job_files(const FolderJob& job, const PlaceChoice& places,
                                          std::vector<std::string> files);
 
-Json model_json(const VariogramModel& model);
+Json variogram_json(const VariogramModel& model);
 Json point_options_json(const PointColumnNames& columns, const ModelChoice& model, TrendOrder trend,
                         const PlaceChoice& places);
 

@@ -29,7 +29,9 @@ std::vector<double> sector_bounds(std::span<const DirectionWindow> windows) {
 }
 
 double usual_cutoff(const PlacedSiteTree& tree, const kernels::SiteBox& box) {
-  constexpr double most_pairs = 1e9, shrinkage = 0.8;
+  // However many the points, each must still reach the tiles round its own.
+  const double most_pairs = std::max(1e9, 10.0 * kernels::tile_sites * tree.view().sites);
+  constexpr double shrinkage = 0.8;
   constexpr int most_steps = 100;
   double cutoff = std::hypot(box.high_x - box.low_x, box.high_y - box.low_y) / 3;
   if (kernels::square(1.0 * tree.view().sites) / 2 <= most_pairs) return cutoff;

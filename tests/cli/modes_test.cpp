@@ -78,7 +78,7 @@ TEST_F(ModesCommand, TakesTheColumnsThatTheHeaderNames) {
   std::string table = "id\tnote\tx\ty\tz\n";
   for (int id = 0; const auto [x, y, z] : set.points)
     table += fmt::format("{}\t{}\t{}\t{}\t{}\n", ++id, x > 0 ? "upper lip" : "", x, y, z);
-  ASSERT_EQ(run(table).status, 0);
+  ASSERT_EQ(run(table + "Total\t\t12.5\t-40\t7\n").status, 0);
   EXPECT_EQ(written(), plain);
 }
 
