@@ -19,7 +19,7 @@ VariogramModel model_for_modes(const Executor& executor, std::span<const Point> 
   if (settings.trend == TrendOrder::quadratic && points.size() < 7)
     throw InputError("there are too few points for a quadratic trend; give --trend none");
   if (!choice.sill) {
-    const double variance = variance_of_residuals(TrendSurface(points, settings.trend).residuals(points), points);
+    const double variance = remove_polynomial(points, settings.trend).sill;
     if (variance == 0) throw InputError(std::string(describe(Status::flat)));
     if (variance <= *choice.nugget)
       throw InputError(

@@ -2,7 +2,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
 
 #include "facewright/error.hpp"
 #include "host/kriging/distinct_sites.hpp"
@@ -72,19 +71,17 @@ SurfaceModes surface_modes(const Executor& executor, std::vector<Point> points, 
   validate(count);
   require_usable(points);
   SurfaceModes surface{std::move(points)};
-  const std::vector<Point> residuals = TrendSurface(surface.points, trend).residuals(surface.points);
-  surface.residuals = {Status::ok, variance_of_residuals(residuals, surface.points),
-                       std::vector<double>(residuals.size())};
-  std::ranges::transform(residuals, surface.residuals.values.begin(), &Point::z);
+  surface.residuals = remove_polynomial(surface.points, trend);
+  const std::vector<Point>& sites = surface.points;
 
-  const StandardModel standard(model, residuals);
-  const bool wants_every_vector = count.all && std::ssize(residuals) <= most_points_with_every_vector;
+  const StandardModel standard(model, sites);
+  const bool wants_every_vector = count.all && std::ssize(sites) <= most_points_with_every_vector;
   if (model.shape != VariogramShape::spherical || model.nugget > 0 || wants_every_vector) {
-    surface.modes = modes_of_whole_matrix(executor, residuals, standard, count);
+    surface.modes = modes_of_whole_matrix(executor, sites, standard, count);
     return surface;
   }
   // Points that need no turning stay as they are, so that a grid is still seen to be one.
-  const std::vector<Point> turned = model.angle == 0 ? residuals : standard.in_frame(residuals);
+  const std::vector<Point> turned = model.angle == 0 ? sites : standard.in_frame(sites);
   const Ranges ranges = model.angle == 0 ? model.ranges : Ranges{1, 1};
   const DenseSet set{turned, model.sill};
   surface.modes =

@@ -84,6 +84,16 @@ double variance_of_residuals(std::span<const Point> residuals, std::span<const P
   return squares > rounding * rounding * heights ? squares / static_cast<double>(residuals.size()) : 0;
 }
 
+Residuals remove_polynomial(std::span<const Point> points, TrendOrder order) {
+  if (order == TrendOrder::quadratic) {
+    if (Residuals found = remove_quadratic_trend(points); found.status == Status::ok) return found;
+  }
+  const std::vector<Point> lowered = TrendSurface(points, order).residuals(points);
+  Residuals found{Status::ok, variance_of_residuals(lowered, points), std::vector<double>(points.size())};
+  std::ranges::transform(lowered, found.values.begin(), &Point::z);
+  return found;
+}
+
 std::string_view name(TrendOrder trend) {
   return trend == TrendOrder::none ? "none" : trend == TrendOrder::linear ? "linear" : "quadratic";
 }

@@ -1,6 +1,7 @@
 // A polynomial in x and y, fitted to z by least squares.
 #pragma once
 
+#include "facewright/modes.hpp"
 #include "facewright/variograms.hpp"
 #include "kernels/core/scattered_tasks.hpp"
 
@@ -32,5 +33,8 @@ class TrendSurface {
 
 /// With divisor n. It is 0 where z varies by no more than the rounding of `originals`.
 double variance_of_residuals(std::span<const Point> residuals, std::span<const Point> originals);
+
+/// What a trend leaves, and its variance. A quadratic gives sizing's own figures, to the last digit.
+Residuals remove_polynomial(std::span<const Point> points, TrendOrder order);
 
 }  // namespace facewright
