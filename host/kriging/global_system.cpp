@@ -116,9 +116,9 @@ MatrixBatch GlobalSystem::correlations_with(std::span<const Point> places) const
 }
 
 MatrixBatch GlobalSystem::unit_columns(Index first) const {
-  Array<double> entries(order() * chunk, 0);
-  for (Index j = 0; j < std::min(chunk, order() - first); ++j) entries[(first + j) * chunk + j] = 1;
-  return {executor_, entries, order(), chunk};
+  Array<double> entries(order() * chunk(), 0);
+  for (Index j = 0; j < std::min(chunk(), order() - first); ++j) entries[(first + j) * chunk() + j] = 1;
+  return {executor_, entries, order(), chunk()};
 }
 
 Array<double> GlobalSystem::column_squares(const ConstMatrices& columns) const {
@@ -131,12 +131,12 @@ void GlobalSystem::for_chunks(std::string_view stage, Index count,
                               const std::function<void(Index, Index)>& work) const {
   constexpr Index entries_between_reports = Index{1} << 23;
   const Index wave =
-      chunk * executor_.workers().threads() * (1 + entries_between_reports / ordering_.envelope.entries());
+      chunk() * executor_.workers().threads() * (1 + entries_between_reports / ordering_.envelope.entries());
   for (Index first = 0; first < count; first += wave) {
     executor_.report({stage, first, count});
-    side_by_side(executor_, kernels::divide_up(std::min(wave, count - first), chunk), [&](Index item) {
-      const Index start = first + item * chunk;
-      work(start, std::min(chunk, count - start));
+    side_by_side(executor_, kernels::divide_up(std::min(wave, count - first), chunk()), [&](Index item) {
+      const Index start = first + item * chunk();
+      work(start, std::min(chunk(), count - start));
     });
   }
 }
@@ -185,7 +185,7 @@ Matrix GlobalSystem::energy() const {
     const Array<double> columns = factor_.solve_backward(std::move(halfway)).to_host(executor_);
     for (Index j = 0; j < count; ++j) {
       for (Index i = 0; i < size; ++i)
-        energy(ordering_.points[first + j], ordering_.points[i]) = columns[i * chunk + j];
+        energy(ordering_.points[first + j], ordering_.points[i]) = columns[i * chunk() + j];
     }
   });
   return energy;

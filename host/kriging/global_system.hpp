@@ -31,9 +31,9 @@ class GlobalSystem {
  private:
   /// Columns of the solution: Ez, then L⁻ᵀG, then zeros to fill a vector.
   static constexpr Index solution_columns = 8;
-  /// Columns that are solved at once. Every tile's width divides it, or is a multiple of it.
-  static constexpr Index chunk = 192;
 
+  /// Columns that are solved at once: whole tiles, and few for a small system, whose work then stays in the cache.
+  Index chunk() const { return order() <= 480 ? ordering_.envelope.tile : 192; }
   Index order() const { return ordering_.envelope.order(); }
   std::array<double, 3> terms_at(const Point& place) const;
   void require_sound_factor();

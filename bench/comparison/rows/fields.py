@@ -40,9 +40,7 @@ def variograms(bench: Bench) -> Iterator[Line]:
     for count in (200, 20_000):
         points = _field(count, 1)
         entrants = [Contender("gstat", partial(peers.gstat_variogram, settings.scratch, points, cutoff, lags))]
-        for threads in {1, settings.threads}:
-            run = partial(peers.gstools_variogram, points, cutoff, lags, threads)
-            entrants.append(Contender("GSTools", run, setting=f"threads={threads}", starts_warm=True))
+        entrants.append(Contender("GSTools", partial(peers.gstools_variogram, points, cutoff, lags, settings.threads)))
         standings = race(entrants, min(3, settings.repeats))
         for cpu in bench.cpus:
             ours = Contender("Facewright", partial(cpu, "semivariances", points=points, cutoff=cutoff, lags=lags))
