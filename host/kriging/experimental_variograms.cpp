@@ -12,7 +12,7 @@ namespace {
 
 /// On a grid, pairs lie right on the edges of bins and sectors. Moving the edges by this share keeps rounding from
 /// choosing their side.
-constexpr double edge_nudge = 1e-10;
+constexpr double edge_nudge = 1e-12;
 
 /// In degrees, within the half circle, and with 0 and 180 at the ends.
 std::vector<double> sector_bounds(std::span<const DirectionWindow> windows) {

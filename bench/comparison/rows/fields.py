@@ -17,6 +17,8 @@ SIDE = 1000.0
 SHAPES = ["spherical", "exponential"]
 # PyKrige keeps a table of every pair, even for a moving neighbourhood.
 MOST_PYKRIGE_POINTS = 5000
+# GSTools takes over a minute for 2,000 points, which PyKrige does in a second.
+MOST_GSTOOLS_POINTS = 500
 
 
 def _field(count: int, seed: int) -> Floats:
@@ -69,7 +71,7 @@ def _contest(bench: Bench, count: int, wanted: int, shape: str, neighbours: int)
         entrants.append(
             Contender("PyKrige", partial(peers.pykrige_kriging, *case, neighbours, backend), setting=backend)
         )
-    if not neighbours:
+    if not neighbours and count <= MOST_GSTOOLS_POINTS:
         entrants.append(Contender("GSTools", partial(peers.gstools_kriging, *case, settings.threads)))
     standings = race(entrants, min(3, settings.repeats))
     name = f"kriging {wanted:,} places from {neighbours or 'all'} of {count:,} points, {shape}"
