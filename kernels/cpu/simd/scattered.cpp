@@ -55,16 +55,16 @@ void krige_places_in_lanes(const LocalKrigingTask& task, const LocalSystem<Pack>
 
 }  // namespace
 
-void schedule(const Workers& workers, const PairSumsTask& shared) {
+void schedule(const Workers& workers, const PairSumsTask& task) {
   constexpr Index least_shared_tiles = 8;
-  workers.for_ranges(shared.count, shared.count < least_shared_tiles ? least_shared_tiles : 1,
+  workers.for_ranges(task.count, task.count < least_shared_tiles ? least_shared_tiles : 1,
                      [&](Index first, Index last) {
-                       const PairSumsTask task = shared;  // A copy, which no store to the sums can change
-                       const Scratch<LagSums> copies(Index{slot_count(task)} * lanes);
+                       const PairSumsTask own = task;  // A copy, which no store to the sums can change
+                       const Scratch<LagSums> copies(Index{slot_count(own)} * lanes);
                        for (Index item = first; item < last; ++item) {
-                         sum_pairs_of_tile<lanes>(Serial(), task, item, copies.data(),
+                         sum_pairs_of_tile<lanes>(Serial(), own, item, copies.data(),
                                                   [&](int site, int start, int count) FW_INLINE_LAMBDA {
-                                                    add_pairs_in_lanes(task, site, start, count, copies.data());
+                                                    add_pairs_in_lanes(own, site, start, count, copies.data());
                                                   });
                        }
                      });
