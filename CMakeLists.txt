@@ -36,6 +36,7 @@ find_package(CLI11 REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(nanoflann REQUIRED)
 find_library(FACEWRIGHT_STB libstb.a REQUIRED)
+find_library(FACEWRIGHT_MINIZIP minizip REQUIRED)
 
 include(GNUInstallDirs)
 if(FACEWRIGHT_CUDA)
@@ -51,7 +52,7 @@ target_include_directories(facewright PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_compile_features(facewright PUBLIC cxx_std_23)
 target_compile_definitions(facewright PRIVATE FACEWRIGHT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(facewright PRIVATE facewright-internal TBB::tbb nlohmann_json::nlohmann_json FastFloat::fast_float
-                                         pugixml::pugixml nanoflann::nanoflann ${FACEWRIGHT_STB})
+                                         pugixml::pugixml nanoflann::nanoflann ${FACEWRIGHT_STB} ${FACEWRIGHT_MINIZIP})
 
 include(cmake/InstructionSets.cmake)
 include(cmake/Cuda.cmake)

@@ -46,6 +46,7 @@ class Commands {
 };
 
 void add_sizing_commands(Commands& commands);
+void add_model_commands(Commands& commands);
 void add_kriging_commands(Commands& commands);
 void add_form_commands(Commands& commands);
 void add_utility_commands(Commands& commands);

@@ -36,6 +36,7 @@ ExitStatus parse_and_run(int argc, const char* const* argv) {
 
   Commands commands(app);
   add_sizing_commands(commands);
+  add_model_commands(commands);
   add_kriging_commands(commands);
   add_form_commands(commands);
   add_utility_commands(commands);

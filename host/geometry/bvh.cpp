@@ -212,6 +212,15 @@ Bvh::Bvh(const Executor& executor, const Mesh& mesh) : executor_(executor) {
   nodes_ = upload(executor, std::as_bytes(std::span(nodes)));
 }
 
+Bvh::Bvh(const Executor& executor, const Bvh& on_host) : executor_(executor) {
+  if (on_host.executor_.device() != Device::cpu) throw OptionError("only a BVH on the CPU can be copied");
+  const auto copied = [&](const auto& buffer) { return upload(executor, std::span(buffer.data(), buffer.size())); };
+  vertices_ = copied(on_host.vertices_);
+  triangles_ = copied(on_host.triangles_);
+  places_ = copied(on_host.places_);
+  nodes_ = copied(on_host.nodes_);
+}
+
 void Bvh::closest_points(View<const Point> queries, View<SurfacePoint> found, double reach) const {
   require_size("the closest points", found.size(), queries.size());
   require_above("the reach", reach, 0, unlimited);

@@ -26,6 +26,24 @@ Edges::Edges(const Mesh& mesh) : starts_(mesh.vertices.size() + 1) {
   }
 }
 
+Rims::Rims(const Edges& edges, Index vertices) : of_vertex(vertices, none) {
+  // Open edges join their ends into sets, whose roots are their lowest vertices.
+  std::vector<std::int32_t> parents(vertices, none);
+  const auto root_of = [&](std::int32_t vertex) {
+    if (parents[vertex] == none) parents[vertex] = vertex;
+    while (parents[vertex] != vertex) vertex = parents[vertex] = parents[parents[vertex]];
+    return vertex;
+  };
+  edges.for_each([&](std::int32_t from, std::int32_t to, Index uses) {
+    if (uses > 1) return;
+    const std::int32_t first = root_of(from), second = root_of(to);
+    parents[std::max(first, second)] = std::min(first, second);
+  });
+  for (std::int32_t vertex = 0; vertex < vertices; ++vertex) {
+    if (parents[vertex] != none) of_vertex[vertex] = parents[vertex] == vertex ? count++ : of_vertex[root_of(vertex)];
+  }
+}
+
 std::vector<bool> find_spikes(const Mesh& mesh) {
   constexpr double least_height_over_radius = 1.5;
   constexpr int least_ring = 6;  // Three triangles give two neighbours each

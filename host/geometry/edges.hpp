@@ -44,6 +44,16 @@ class Edges {
   Array<std::int32_t> ends_;  ///< By lower vertex: the higher vertex of each triangle's side, in order
 };
 
+/// Connected runs of edges that have one triangle: holes, and the mesh's own border.
+struct Rims {
+  static constexpr std::int32_t none = -1;
+
+  Rims(const Edges& edges, Index vertices);
+
+  std::vector<std::int32_t> of_vertex;  ///< From 0, or none
+  std::int32_t count = 0;
+};
+
 /// Flags each vertex that lies much further from the ring of its neighbours than that ring is wide.
 std::vector<bool> find_spikes(const Mesh& mesh);
 

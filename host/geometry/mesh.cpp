@@ -14,21 +14,12 @@ using namespace kernels;
 namespace {
 
 void count_edge_defects(const Mesh& mesh, MeshDefects& defects) {
-  // Open edges join their ends into sets, and each set is a rim.
-  constexpr std::int32_t off_rim = -1;
-  std::vector<std::int32_t> parents(mesh.vertices.size(), off_rim);
-  const auto root_of = [&](std::int32_t vertex) {
-    if (parents[vertex] == off_rim) parents[vertex] = vertex, ++defects.rims;
-    while (parents[vertex] != vertex) vertex = parents[vertex] = parents[parents[vertex]];
-    return vertex;
-  };
-  Edges(mesh).for_each([&](std::int32_t from, std::int32_t to, Index uses) {
+  const Edges edges(mesh);
+  edges.for_each([&](std::int32_t /*from*/, std::int32_t /*to*/, Index uses) {
     defects.non_manifold_edges += uses > 2 ? 1 : 0;
-    if (uses > 1) return;
-    ++defects.open_edges;
-    const std::int32_t first = root_of(from), second = root_of(to);
-    if (first != second) parents[second] = first, --defects.rims;
+    defects.open_edges += uses == 1 ? 1 : 0;
   });
+  defects.rims = Rims(edges, std::ssize(mesh.vertices)).count;
 }
 
 }  // namespace

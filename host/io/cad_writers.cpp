@@ -12,7 +12,7 @@
 namespace facewright::io {
 namespace {
 
-constexpr std::string_view dxf_comment = "999\n";
+constexpr std::string_view dxf_comment = "999\n", ply_comment = "ply\nformat binary_little_endian 1.0\ncomment ";
 
 template <class T>
 void append_bytes(std::string& bytes, const T& value) {
@@ -45,6 +45,27 @@ void write_stl(OutputFile file, const Mesh& mesh, std::string_view title) {
   file.close();
 }
 
+void write_ply(OutputFile file, std::span<const Point> vertices, std::span<const Triangle> triangles,
+               std::string_view title, const VertexPaint& paint) {
+  const bool is_painted = !paint.values.empty();
+  std::string bytes = fmt::format("{}{}\nelement vertex {}\nproperty float x\nproperty float y\nproperty float z\n",
+                                  ply_comment, title, vertices.size());
+  if (is_painted)
+    bytes +=
+        fmt::format("property uchar red\nproperty uchar green\nproperty uchar blue\nproperty float {}\n", paint.name);
+  bytes += fmt::format("element face {}\nproperty list uchar int vertex_indices\nend_header\n", triangles.size());
+  bytes.reserve(bytes.size() + 19 * vertices.size() + 13 * triangles.size());
+  for (std::size_t i = 0; i < vertices.size(); ++i) {
+    append_bytes(bytes, as_floats(vertices[i]));
+    if (!is_painted) continue;
+    for (const unsigned shift : {16, 8, 0}) bytes += static_cast<char>(paint.colours[i] >> shift);
+    append_bytes(bytes, static_cast<float>(paint.values[i]));
+  }
+  for (const Triangle triangle : triangles) append_bytes(bytes += '\3', triangle);
+  file.write(bytes);
+  file.close();
+}
+
 void write_dxf(OutputFile file, std::span<const NamedLoop> loops, std::string_view title) {
   constexpr int millimetres = 4, closed_in_3d = 1 | 8, vertex_in_3d = 32;
   std::string text = fmt::format("{}{}\n", dxf_comment, title);
@@ -71,8 +92,9 @@ void write_dxf(OutputFile file, std::span<const NamedLoop> loops, std::string_vi
 }
 
 bool has_title(const InputFile& file, std::string_view start) {
-  const std::string text = file.text(std::ssize(dxf_comment) + std::ssize(start));
-  return std::string_view(text).substr(text.starts_with(dxf_comment) ? dxf_comment.size() : 0).starts_with(start);
+  const std::string text = file.text(std::ssize(ply_comment) + std::ssize(start));
+  return std::ranges::any_of(std::array{std::string_view(), dxf_comment, ply_comment},
+                             [&](std::string_view lead) { return text.starts_with(std::string(lead).append(start)); });
 }
 
 }  // namespace facewright::io

@@ -1,4 +1,4 @@
-// Solids and curves for slicers and CAD programs, in mm. A title is one line of ASCII.
+// Solids, surfaces and curves for slicers, viewers and CAD programs, in mm. A title is one line of ASCII.
 #pragma once
 
 #include <span>
@@ -11,6 +11,17 @@ namespace facewright::io {
 
 /// Binary. The title is cut to 80 bytes, and must not start with "solid", by which some readers tell a text file.
 void write_stl(OutputFile file, const Mesh& mesh, std::string_view title);
+
+/// A number and a colour for each vertex.
+struct VertexPaint {
+  std::string_view name;
+  std::span<const double> values;
+  std::span<const std::uint32_t> colours;  ///< 0xRRGGBB
+};
+
+/// Binary, in single precision.
+void write_ply(OutputFile file, std::span<const Point> vertices, std::span<const Triangle> triangles,
+               std::string_view title, const VertexPaint& paint = {});
 
 struct NamedLoop {
   std::string_view layer;

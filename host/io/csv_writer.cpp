@@ -60,6 +60,12 @@ std::string csv_field(std::string_view text) {
   return std::string(csv.text().substr(0, csv.text().size() - 1));
 }
 
+std::string numbered_columns(std::string_view stem, Index count) {
+  std::string header;
+  for (Index k = 1; k <= count; ++k) header += fmt::format(",{}{}", stem, k);
+  return header;
+}
+
 void write_csv(const Executor& executor, OutputFile file, std::string_view header, Index count,
                const std::function<void(Index, CsvText&)>& write_item) {
   constexpr Index items_per_block = 128;

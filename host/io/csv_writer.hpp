@@ -46,6 +46,9 @@ class CsvText {
 /// One field, for a header that holds users' text.
 std::string csv_field(std::string_view text);
 
+/// Such as ",pc1,pc2".
+std::string numbered_columns(std::string_view stem, Index count);
+
 /// Calls write_item(item, csv) for each item in [0, count), on any thread. An item may be any number of rows.
 void write_csv(const Executor& executor, OutputFile file, std::string_view header, Index count,
                const std::function<void(Index, CsvText&)>& write_item);

@@ -63,7 +63,8 @@ void InputFile::fail(std::string_view cause) const {
 }
 
 OutputFile::OutputFile(const std::filesystem::path& path, std::filesystem::path destination)
-    : destination_(std::move(destination)),
+    : path_(path),
+      destination_(std::move(destination)),
       descriptor_(::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)) {
   if (!descriptor_.is_open()) fail_to_write(destination_, last_error());
 }

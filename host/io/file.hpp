@@ -62,8 +62,12 @@ class OutputFile {
   /// The file is whole only if this returns.
   void close();
 
+  /// For a library that opens the file itself.
+  const std::filesystem::path& path() const { return path_; }
+  const std::filesystem::path& destination() const { return destination_; }
+
  private:
-  std::filesystem::path destination_;
+  std::filesystem::path path_, destination_;
   Descriptor descriptor_;
 };
 

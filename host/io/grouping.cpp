@@ -12,11 +12,11 @@ namespace facewright::io {
 namespace {
 
 /// `numbers` are those of the fields that are not empty.
-Grouping group_numbers(const std::vector<double>& numbers) {
+Grouping group_numbers(const std::vector<double>& numbers, int most_numbers) {
   std::vector<double> sorted = numbers, tops;
   std::ranges::sort(sorted);
   std::ranges::unique_copy(sorted, std::back_inserter(tops));
-  if (tops.size() > max_number_groups) {
+  if (std::ssize(tops) > most_numbers) {
     tops.resize(4);
     for (std::size_t quartile = 0; quartile < 4; ++quartile)
       tops[quartile] = sorted[(sorted.size() - 1) * (quartile + 1) / 4];
@@ -54,7 +54,8 @@ std::optional<Grouping> group_text(std::span<const std::string_view> texts, int 
 
 }  // namespace
 
-std::optional<Grouping> group_by(std::span<const std::string_view> fields, char decimal_mark, int most_values) {
+std::optional<Grouping> group_by(std::span<const std::string_view> fields, char decimal_mark, int most_values,
+                                 int most_numbers) {
   std::vector<std::string_view> given;
   std::vector<double> numbers;
   for (const std::string_view field : fields) {
@@ -63,7 +64,7 @@ std::optional<Grouping> group_by(std::span<const std::string_view> fields, char 
     if (const std::optional<double> number = parse_number(field, decimal_mark)) numbers.push_back(*number);
   }
   std::optional<Grouping> grouping =
-      numbers.size() == given.size() ? group_numbers(numbers) : group_text(given, most_values);
+      numbers.size() == given.size() ? group_numbers(numbers, most_numbers) : group_text(given, most_values);
   if (!grouping || given.size() == fields.size()) return grouping;
 
   std::vector<int> groups;

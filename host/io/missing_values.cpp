@@ -21,6 +21,14 @@ bool is_footer(std::string_view first_field) {
   return !first_field.empty() && !is_digit(first_field.back()) && std::ranges::contains(words, lower_case(first_field));
 }
 
+bool is_missing_text(std::string_view field, char decimal_mark, const ReadOptions& options) {
+  return says_nothing(field) || std::ranges::any_of(options.missing, [&](const std::string& code) {
+           const std::optional<double> number = parse_number(field, decimal_mark);
+           return lower_case(trimmed(code)) == lower_case(field) ||
+                  (number && number == parse_number(trimmed(code), '.'));
+         });
+}
+
 NumberFields::NumberFields(const Table& table, const ReadOptions& options) : table_(table) {
   for (const std::string& text : options.missing) {
     if (const std::optional<double> code = parse_number(trimmed(text), table.dialect().decimal_mark))

@@ -20,6 +20,9 @@ bool is_run_of_nines(double value);
 /// Whether a field labels a spreadsheet's row of totals or means.
 bool is_footer(std::string_view first_field);
 
+/// Whether a field is blank, says that nothing is known, or is one of the user's codes.
+bool is_missing_text(std::string_view field, char decimal_mark, const ReadOptions& options);
+
 /// Reads a table's numbers, with the user's codes for missing ones.
 class NumberFields {
  public:

@@ -14,22 +14,12 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little);
 
-/// The magic string, the version, the length of the rest, and a Python dictionary padded to a multiple of 64 bytes.
-std::string npy_header(std::string_view shape) {
-  constexpr std::string_view magic_and_version("\x93NUMPY\x01\x00", 8);
-  constexpr std::size_t prefix_bytes = magic_and_version.size() + 2;
-  std::string dictionary = fmt::format("{{'descr': '<f8', 'fortran_order': False, 'shape': ({}), }}", shape);
-  dictionary.append(63 - (prefix_bytes + dictionary.size()) % 64, ' ') += '\n';
-  return std::string(magic_and_version) + static_cast<char>(dictionary.size() % 256) +
-         static_cast<char>(dictionary.size() / 256) + dictionary;
-}
-
 /// chunk(first, count) gives the values of those rows.
 void write_by_chunks(const Executor& executor, OutputFile& file, std::string_view shape, Index rows, Index row_length,
                      const std::function<std::span<const double>(Index, Index)>& chunk) {
   constexpr Index values_per_chunk = Index{1} << 20;
   const Index rows_per_chunk = 1 + values_per_chunk / std::max<Index>(row_length, 1);
-  file.write(npy_header(shape));
+  file.write(npy_header("<f8", shape));
   for (Index first = 0; first < rows; first += rows_per_chunk) {
     executor.report({"writing", first, rows});
     const std::span<const double> values = chunk(first, std::min(rows_per_chunk, rows - first));
@@ -45,6 +35,15 @@ void unpack(std::span<const double> triangle, Index n, std::span<double> full) {
 }
 
 }  // namespace
+
+std::string npy_header(std::string_view type, std::string_view shape) {
+  constexpr std::string_view magic_and_version("\x93NUMPY\x01\x00", 8);
+  constexpr std::size_t prefix_bytes = magic_and_version.size() + 2;
+  std::string dictionary = fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}), }}", type, shape);
+  dictionary.append(63 - (prefix_bytes + dictionary.size()) % 64, ' ') += '\n';
+  return std::string(magic_and_version) + static_cast<char>(dictionary.size() % 256) +
+         static_cast<char>(dictionary.size() / 256) + dictionary;
+}
 
 void write_npy(const Executor& executor, OutputFile file, const Matrix& matrix) {
   const auto chunk = [&](Index first, Index count) {

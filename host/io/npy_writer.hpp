@@ -7,6 +7,10 @@
 
 namespace facewright::io {
 
+/// The magic string, the version, the length of the rest, and a Python dictionary padded to a multiple of 64 bytes.
+/// The type is such as "<f8", and the shape such as "2, 3".
+std::string npy_header(std::string_view type, std::string_view shape);
+
 /// Shape (rows, columns).
 void write_npy(const Executor& executor, OutputFile file, const Matrix& matrix);
 

@@ -34,15 +34,17 @@ struct NumberBlock : TableBlock {
   struct Row {
     std::string id;
     Index line;
-    std::string fault;
+    std::string fault, label;
   };
   std::vector<Row> rows;
   std::vector<double> values;  ///< Of the rows with no fault
 };
 
-std::optional<std::size_t> usual_id_column(const Table& table) {
-  for (const std::string_view name :
-       {"id", "face", "subject", "subjectid", "subject_id", "subno", "specimen", "name"}) {
+constexpr std::array<std::string_view, 8> usual_id_columns = {"id",         "face",  "subject",  "subjectid",
+                                                              "subject_id", "subno", "specimen", "name"};
+
+std::optional<std::size_t> first_column_of(const Table& table, std::span<const std::string_view> names) {
+  for (const std::string_view name : names) {
     if (const std::optional<std::size_t> place = table.find(name)) return place;
   }
   return std::nullopt;
@@ -51,8 +53,13 @@ std::optional<std::size_t> usual_id_column(const Table& table) {
 class NumberRows {
  public:
   NumberRows(const Table& table, std::size_t width, bool ends_in_weight, std::optional<std::size_t> id,
-             const ReadOptions& options)
-      : table_(table), numbers_(table, options), width_(width), ends_in_weight_(ends_in_weight), id_(id) {}
+             const ReadOptions& options, std::optional<std::size_t> label = {})
+      : table_(table),
+        numbers_(table, options),
+        width_(width),
+        ends_in_weight_(ends_in_weight),
+        id_(id),
+        label_(label) {}
 
   void parse(Rows& rows, NumberBlock& block) const {
     block.rows.clear();
@@ -63,6 +70,7 @@ class NumberRows {
       if (!fault.empty()) block.values.resize(before);
       if (!fault.empty() && table_.repeats_header(rows)) continue;
       block.rows.push_back({std::string(id_ ? without_formula_guard(rows[*id_]) : ""), rows.line(), std::move(fault)});
+      if (label_) block.rows.back().label = without_formula_guard(rows[*label_]);
     }
   }
 
@@ -82,7 +90,7 @@ class NumberRows {
   NumberFields numbers_;
   std::size_t width_;
   bool ends_in_weight_;
-  std::optional<std::size_t> id_;
+  std::optional<std::size_t> id_, label_;
 };
 
 void split_off_weights(NumberTable& table) {
@@ -99,24 +107,27 @@ void split_off_weights(NumberTable& table) {
 
 NumberTable read_number_table(const Executor& executor, const std::filesystem::path& path,
                               std::span<const std::string> columns, const std::string& weights, const std::string& id,
-                              const ReadOptions& options) {
+                              const ReadOptions& options, const LabelColumn& label) {
   std::vector<std::string> names(columns.begin(), columns.end());
   if (!weights.empty()) names.push_back(weights);
   const Index width = std::ssize(names);
   if (!id.empty()) names.push_back(id);
+  if (!label.name.empty()) names.push_back(label.name);
   WantedColumns wanted(std::move(names));
-  if (!id.empty()) wanted.columns.back().kind = Column::Kind::text;
+  for (Column& column : std::span(wanted.columns).subspan(width)) column.kind = Column::Kind::text;
   const Table table(path, wanted.columns);
-  const NumberRows parser(table, width, !weights.empty(), id.empty() ? usual_id_column(table) : table.place(width),
-                          options);
+  const std::optional<std::size_t> labels =
+      label.name.empty() ? first_column_of(table, label.usual) : table.place(wanted.columns.size() - 1);
+  const NumberRows parser(table, width, !weights.empty(),
+                          id.empty() ? first_column_of(table, usual_id_columns) : table.place(width), options, labels);
 
-  NumberTable read;
+  NumberTable read{.label_column = labels ? table.column(*labels) : "", .decimal_mark = table.dialect().decimal_mark};
   Array<double> values;
   Index count = 0, bytes = 0;
   const auto collect = [&](NumberBlock& block) {
     executor.report({"reading", bytes += block.bytes, table.file().size()});
     values.append_range(block.values);
-    for (auto& [name, line, fault] : block.rows) {
+    for (auto& [name, line, fault, text] : block.rows) {
       ++count;
       if (name.empty()) name = std::to_string(count);
       if (!fault.empty()) {
@@ -125,6 +136,8 @@ NumberTable read_number_table(const Executor& executor, const std::filesystem::p
       }
       read.ids.push_back(std::move(name));
       read.lines.push_back(block.lines_above + line);
+      if (labels)
+        read.labels.push_back(is_missing_text(text, table.dialect().decimal_mark, options) ? "" : std::move(text));
     }
   };
   table.scan<NumberBlock>(

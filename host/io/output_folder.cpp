@@ -130,6 +130,12 @@ void OutputFolder::require_free(const std::string& name) const {
   }
 }
 
+void OutputFolder::protect(const fs::path& input) const {
+  for (const std::string& name : earlier_results_) {
+    if (is_same_file(folder_ / name, input)) refuse(input, "is an input, and would be replaced");
+  }
+}
+
 OutputFile OutputFolder::create(std::string_view name) const {
   std::error_code reported_by_opening;
   fs::create_directory((incoming_ / name).parent_path(), reported_by_opening);

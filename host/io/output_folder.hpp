@@ -38,6 +38,12 @@ class OutputFolder {
   /// Throws OptionError if a result of this name would replace anything but an earlier result.
   void require_free(const std::string& name) const;
 
+  /// Throws OptionError if the results would replace or remove this further input.
+  void protect(const std::filesystem::path& input) const;
+
+  /// On the results' own disk, and cleared with the staging.
+  const std::filesystem::path& scratch() const { return staging_; }
+
   /// Adds the manifest to the summary, and puts the new results in place of all the earlier ones.
   /// Returns the text of summary.json.
   std::string commit(nlohmann::ordered_json summary);

@@ -8,6 +8,8 @@
 #include "facewright/error.hpp"
 #include "facewright/survey.hpp"
 #include "host/io/grouping.hpp"
+#include "host/io/missing_values.hpp"
+#include "host/io/subject_ages.hpp"
 #include "host/io/subjects.hpp"
 #include "host/io/table_layout.hpp"
 #include "host/io/text.hpp"
@@ -28,8 +30,7 @@ bool is_all_nines(double number) {
 class SurveyReader {
  public:
   SurveyReader(const Subjects& subjects, const Population& population, const ReadOptions& options)
-      : subjects_(subjects), population_(population) {
-    for (const std::string& code : options.missing) missing_.push_back(io::lower_case(io::trimmed(code)));
+      : subjects_(subjects), population_(population), options_(options) {
     match_faces();
   }
 
@@ -38,6 +39,9 @@ class SurveyReader {
     if (unmatched == 0) return {};
     return {fmt::format("{} has no row for {} of the faces, such as {}", subjects_.file, unmatched, first_unmatched())};
   }
+
+  /// 0 if the face has no row.
+  Index line(std::size_t face) const { return rows_[face] < 0 ? 0 : subjects_.lines[rows_[face]]; }
 
   std::size_t column(const std::string& name) const {
     if (std::ranges::count(subjects_.columns, io::column_name(name)) > 1)
@@ -51,7 +55,8 @@ class SurveyReader {
   std::vector<std::string_view> fields(std::size_t column) const {
     std::vector<std::string_view> found(rows_.size());
     for (std::size_t face = 0; face < rows_.size(); ++face) {
-      if (rows_[face] >= 0 && !is_missing(subjects_.field(rows_[face], column)))
+      if (rows_[face] >= 0 &&
+          !io::is_missing_text(subjects_.field(rows_[face], column), subjects_.decimal_mark, options_))
         found[face] = subjects_.field(rows_[face], column);
     }
     return found;
@@ -113,14 +118,6 @@ class SurveyReader {
                                  io::excerpt(subjects_.field(rows_[face], column)), fault)});
   }
 
-  bool is_missing(std::string_view field) const {
-    const std::string word = io::lower_case(field);
-    const std::optional<double> number = io::parse_number(field, subjects_.decimal_mark);
-    return io::says_nothing(field) || std::ranges::any_of(missing_, [&](const std::string& code) {
-             return code == word || (number && number == io::parse_number(code, '.'));
-           });
-  }
-
   std::string first_unmatched() const {
     return io::excerpt(population_.faces[std::ranges::find(rows_, -1) - rows_.begin()].id);
   }
@@ -155,7 +152,7 @@ class SurveyReader {
 
   const Subjects& subjects_;
   const Population& population_;
-  std::vector<std::string> missing_;
+  const ReadOptions& options_;
   std::vector<Index> rows_;  ///< Each face's, or -1
 };
 
@@ -233,6 +230,44 @@ Survey read_survey(const Executor& executor, const std::filesystem::path& file, 
     survey.notes.push_back(fmt::format("{} excludes {} of the faces", subjects.file, count));
   }
   return survey;
+}
+
+io::NumberTable io::read_subject_ages(const Executor& executor, const std::filesystem::path& file,
+                                      std::span<const std::string> faces, const std::string& age,
+                                      const LabelColumn& label, const ReadOptions& options) {
+  const Subjects subjects = read_subjects(executor.workers(), file, std::array{column_name(age)});
+  Population people;
+  for (const std::string& face : faces) people.faces.push_back({face});
+  const SurveyReader reader(subjects, people, options);
+  const auto usual =
+      std::ranges::find_if(label.usual, [&](std::string_view name) { return subjects.find(name).has_value(); });
+  NumberTable read{.values = Matrix(0, 1),
+                   .label_column = !label.name.empty() || usual == label.usual.end() ? label.name : std::string(*usual),
+                   .decimal_mark = subjects.decimal_mark};
+  const std::vector<std::string_view> ages = reader.fields(reader.column(age));
+  const auto labels =
+      read.label_column.empty() ? std::vector<std::string_view>() : reader.fields(reader.column(read.label_column));
+  const std::set<std::string> excluded = exclusions(subjects);
+  for (std::size_t face = 0; face < faces.size(); ++face) {
+    if (excluded.contains(faces[face])) continue;
+    const std::optional<double> number = parse_number(ages[face], subjects.decimal_mark);
+    if (!number) {
+      read.rejected.push_back({faces[face], subjects.file, reader.line(face),
+                               reader.line(face) == 0 ? "it has no row, and so no age"
+                               : ages[face].empty()
+                                   ? "its age is missing"
+                                   : fmt::format("its age is {}, which is not a number", excerpt(ages[face]))});
+      continue;
+    }
+    read.values.values.push_back(*number), ++read.values.rows;
+    read.ids.push_back(faces[face]);
+    read.lines.push_back(reader.line(face));
+    if (!labels.empty()) read.labels.emplace_back(labels[face]);
+  }
+  if (const Index row = find_stray_code(read.values.values, 1, 0); row >= 0)
+    throw InputError(
+        describe({read.ids[row], subjects.file, read.lines[row], describe_stray_code(age, read.values(row, 0))}));
+  return read;
 }
 
 }  // namespace facewright

@@ -36,12 +36,26 @@ void require_only_file(std::span<const fs::path> files, std::string_view kind, s
 
 /// From a file of several specimens, the one with this ID.
 LandmarkSet landmarks_of(const ScanFiles& files, const ReadOptions& options) {
+  if (!is_utf8(files.id)) throw InputError("the file's name is not UTF-8");
+  require_only_file(files.meshes, "scan", "it has landmarks, but no .ply, .obj, .stl, .off or .xyz of the same name");
+  require_only_file(files.landmarks, "landmarks",
+                    "it has no landmarks: no .csv, .fcsv, .mrk.json, .pp or .tps of the same name");
   const fs::path& file = files.landmarks.front();
   const std::vector<LandmarkSet> sets = read_landmarks(file, options);
   const auto own = sets.size() == 1 ? sets.begin() : std::ranges::find(sets, files.id, &LandmarkSet::id);
   if (own == sets.end()) throw InputError(fmt::format("none of the specimens in {} has its ID", file.string()));
   if (own->dimensions != 3) throw InputError(fmt::format("the landmarks in {} are 2D", file.string()));
   return *own;
+}
+
+FaceLandmarks landmarks_of_face(const LandmarkSet& set, const ReadOptions& options) {
+  const FaceLandmarks landmarks = match_landmarks(set.landmarks);
+  const double height = seal::face_height(landmarks);
+  if (height < seal::least_face_height || height > seal::greatest_face_height) {
+    throw InputError(fmt::format("{}; {}", seal::describe_impossible_height(height),
+                                 suggest_units(height, seal::usual_face_height, options.units)));
+  }
+  return landmarks;
 }
 
 }  // namespace
@@ -84,20 +98,14 @@ ScanFolder list_scans(const kernels::Workers& workers, const fs::path& path, con
   return folder;
 }
 
+FaceLandmarks read_scan_landmarks(const ScanFiles& files, const ReadOptions& options) {
+  return landmarks_of_face(landmarks_of(files, options), options);
+}
+
 Scan read_scan(const Executor& executor, const ScanFiles& files, const ReadOptions& options) {
-  if (!is_utf8(files.id)) throw InputError("the file's name is not UTF-8");
-  require_only_file(files.meshes, "scan", "it has landmarks, but no .ply, .obj, .stl, .off or .xyz of the same name");
-  require_only_file(files.landmarks, "landmarks",
-                    "it has no landmarks: no .csv, .fcsv, .mrk.json, .pp or .tps of the same name");
   const LandmarkSet set = landmarks_of(files, options);
   Scan scan{read_mesh(executor, files.meshes.front(), options.units)};
-  scan.landmarks = match_landmarks(in_space_of_mesh(set, scan.file.space).landmarks);
-
-  const double height = seal::face_height(scan.landmarks);
-  if (height < seal::least_face_height || height > seal::greatest_face_height) {
-    throw InputError(fmt::format("{}; {}", seal::describe_impossible_height(height),
-                                 suggest_units(height, seal::usual_face_height, options.units)));
-  }
+  scan.landmarks = landmarks_of_face(in_space_of_mesh(set, scan.file.space), options);
   return scan;
 }
 

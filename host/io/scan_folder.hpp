@@ -37,6 +37,9 @@ struct Scan {
   FaceLandmarks landmarks;  ///< On the mesh's axes
 };
 
+/// On their own axes, without reading the mesh. Throws InputError.
+FaceLandmarks read_scan_landmarks(const ScanFiles& files, const ReadOptions& options);
+
 /// Throws InputError.
 Scan read_scan(const Executor& executor, const ScanFiles& files, const ReadOptions& options);
 

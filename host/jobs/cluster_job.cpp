@@ -18,18 +18,12 @@ namespace facewright {
 namespace jobs {
 namespace {
 
-std::string numbered_columns(std::string_view stem, Index count) {
-  std::string header;
-  for (Index k = 1; k <= count; ++k) header += fmt::format(",{}{}", stem, k);
-  return header;
-}
-
 void write_cluster_assignments(const Executor& executor, const ClusterOutcome& outcome, std::span<const Index> lines,
                                io::OutputFile file) {
   const TableClustering& found = outcome.clustering;
   const std::string header = "id,line,cluster,membership,k_means_cluster" +
-                             numbered_columns("membership_", found.memberships.columns) +
-                             numbered_columns("pc", found.scores.columns);
+                             io::numbered_columns("membership_", found.memberships.columns) +
+                             io::numbered_columns("pc", found.scores.columns);
   io::write_csv(executor, std::move(file), header, found.memberships.rows, [&](Index row, io::CsvText& csv) {
     const int label = found.fuzzy.labels[row];
     csv.row(outcome.ids[row], lines[row], label + 1, found.memberships(row, label), found.crisp.labels[row] + 1,

@@ -101,7 +101,7 @@ Json SizePlugs::write(const Workload& work, const PreparationOptions& preparatio
   if (!settings_) return Json::object();
   const std::vector<Size>& sizes = outcome.sizing.sizes;
   work.executor.report({"making plugs", 0, std::ssize(sizes)});
-  const Executor one_thread = one_thread_of(job_.execution);
+  const Executor one_thread = work.executor.one_thread();
   std::optional<RepresentativeSkins> skins;
   std::mutex finding_skins;
   const auto skin_of = [&](const Size& size) -> Mesh {

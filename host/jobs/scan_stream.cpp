@@ -88,10 +88,6 @@ std::span<const io::ScanFiles> chosen_scans(const FolderJob& job, const io::Scan
 
 }  // namespace
 
-Executor one_thread_of(const ExecutorOptions& options) {
-  return Executor({.device = Device::cpu, .threads = 1, .instructions = options.instructions, .stop = options.stop});
-}
-
 Index count_flagged(std::span<const ScanReport> reports) {
   return std::ranges::count_if(reports, [](const ScanReport& each) { return !describe_doubts(each.quality).empty(); });
 }
@@ -100,7 +96,7 @@ DrawnScans draw_scans(const Executor& executor, const FolderJob& job, const io::
                       const ScanRequest& request, std::optional<io::OutputFile> sheet) {
   const std::span<const io::ScanFiles> scans = chosen_scans(job, folder, request);
   const SealOptions options = load_seal_options(executor, job, folder);
-  const Executor one_thread = one_thread_of(job.execution);
+  const Executor one_thread = executor.one_thread();
   const Index threads = executor.workers().threads(), count = std::ssize(scans);
   const Index batch = request.just_one ? 1 : batch_scans_per_thread * threads;
 

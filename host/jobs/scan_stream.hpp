@@ -41,9 +41,6 @@ struct DrawnScans {
   std::optional<SealOptions> options;  ///< Unset if the lines were traced instead
 };
 
-/// For work within one scan. A thread that waited there could take up another scan, so that work is not shared.
-Executor one_thread_of(const ExecutorOptions& options);
-
 Index count_flagged(std::span<const ScanReport> reports);
 
 /// Writes any contact sheet as it goes. Throws InputError if the template cannot be used, or no scan gets a line.

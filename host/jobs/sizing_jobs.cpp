@@ -41,7 +41,7 @@ Workload read_faces(const FolderJob& job, const PreparationOptions& preparation,
                     const std::optional<DensityOptions>& density, const io::OutputFolder& folder,
                     Stopwatch& stopwatch) {
   // Scans may take hours, so a fault in the table is found first.
-  if (io::holds_scans(job.population)) survey_of(jobs::one_thread_of(job.execution), job, {});
+  if (io::holds_scans(job.population)) survey_of(Executor({.device = Device::cpu, .threads = 1}), job, {});
   jobs::SurfaceSamples samples(job, preparation, density);
   Workload work = jobs::read_workload(job, {.on_scan = samples.keep_grids()}, folder, stopwatch);
   work.surfaces = samples.release_grids(work.population);

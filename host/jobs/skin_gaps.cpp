@@ -8,7 +8,7 @@ namespace facewright::jobs {
 
 std::vector<SkinGap> measure_skin_gaps(const FolderJob& job, const Workload& work, const Sizing& sizing) {
   const kernels::Workers& workers = work.executor.workers();
-  const Executor one_thread = one_thread_of(job.execution);
+  const Executor one_thread = work.executor.one_thread();
   const io::ScanFolder folder = io::list_scans(workers, job.population, job.sealing.template_line);
   const auto measure = [&](const SizedFace& sized) {
     const Face& face = work.population.faces[sized.face];

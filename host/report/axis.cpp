@@ -35,14 +35,6 @@ void Interval::include(double value) {
   if (std::isfinite(value)) *this = {std::min(low, value), std::max(high, value)};
 }
 
-double round_step(double step) {
-  const double power = std::pow(10, std::floor(std::log10(step)));
-  for (const double digit : {1, 2, 5}) {
-    if (digit * power >= step) return digit * power;
-  }
-  return 10 * power;
-}
-
 Scale::Scale(Axis axis, Interval drawn) : axis_(std::move(axis)) {
   // An axis that is shorter than this, for its values, would need more digits than a tick has room for.
   constexpr double margin = 0.05, least_length = 1e-7;

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "kernels/core/round_step.hpp"
+
 namespace facewright::report {
 
 /// It starts empty.
@@ -48,8 +50,5 @@ class Scale {
   Axis axis_;
   Interval range_;  ///< In powers of ten, on a logarithmic axis
 };
-
-/// The least of 1, 2 or 5 times a power of ten that is at least `step`.
-double round_step(double step);
 
 }  // namespace facewright::report

@@ -7,6 +7,7 @@
 #include "facewright/error.hpp"
 #include "host/geometry/cloud.hpp"
 #include "host/geometry/edges.hpp"
+#include "host/geometry/mesh_parts.hpp"
 #include "host/geometry/welder.hpp"
 #include "kernels/math/point.hpp"
 
@@ -67,23 +68,6 @@ void require_face_layout(FaceLandmarks marks, const FaceFrame& frame) {
   }
 }
 
-/// The vertices that are wanted, and the triangles that have no others.
-template <class Wanted>
-Mesh part_of(const Mesh& mesh, const Wanted& is_wanted) {
-  Mesh part;
-  part.vertices.reserve(mesh.vertices.size());
-  part.triangles.reserve(mesh.triangles.size());
-  Array<std::int32_t> places(mesh.vertices.size());
-  for (std::size_t i = 0; i < places.size(); ++i) {
-    places[i] = is_wanted(i) ? static_cast<std::int32_t>(part.vertices.size()) : -1;
-    if (places[i] >= 0) part.vertices.push_back(mesh.vertices[i]);
-  }
-  for (const auto [a, b, c] : mesh.triangles) {
-    if ((places[a] | places[b] | places[c]) >= 0) part.triangles.push_back({places[a], places[b], places[c]});
-  }
-  return part;
-}
-
 struct LandmarkGaps {
   double greatest = infinity, median = infinity;
   Name furthest{};
@@ -91,12 +75,16 @@ struct LandmarkGaps {
   bool are_small() const { return greatest < greatest_landmark_gap && median < greatest_median_landmark_gap; }
 };
 
-LandmarkGaps measure_landmarks(const Bvh& bvh, const FaceLandmarks& marks) {
-  std::array<double, count> gaps{};
-  std::ranges::transform(bvh.closest_points(marks), gaps.begin(), &SurfacePoint::distance);
+LandmarkGaps summarise_gaps(LandmarkDistances gaps) {
   const auto furthest = static_cast<Name>(std::ranges::max_element(gaps) - gaps.begin());
   std::ranges::sort(gaps);
   return {gaps.back(), gaps[count / 2], furthest};
+}
+
+LandmarkDistances distances_from(const Bvh& bvh, const FaceLandmarks& marks) {
+  LandmarkDistances gaps{};
+  std::ranges::transform(bvh.closest_points(marks), gaps.begin(), &SurfacePoint::distance);
+  return gaps;
 }
 
 /// The usual slip, if any, that would explain landmarks off their scan.
@@ -104,7 +92,7 @@ std::string explain_landmarks_off(const Executor& executor, const Mesh& scan, co
   const auto would_fit = [&](const Bvh& bvh, double across, double along) {
     FaceLandmarks moved = marks;
     for (Point& p : moved) p = {across * p.x, across * p.y, along * p.z};
-    const LandmarkGaps gaps = measure_landmarks(bvh, moved);
+    const LandmarkGaps gaps = summarise_gaps(distances_from(bvh, moved));
     return LandmarkGaps{gaps.greatest / along, gaps.median / along}.are_small();
   };
   const Bvh bvh(executor, scan);
@@ -132,32 +120,45 @@ FaceFrame frame_behind(Point sellion, Point gnathion, Point right) {
           right, out};
 }
 
-FaceSurface extract_face(const Executor& executor, const Mesh& scan, const FaceLandmarks& landmarks) {
-  constexpr double cloud_spacing = 1, longest_cloud_edge = 14;
-  validate(scan);
+FaceFrame frame_of_face(const FaceLandmarks& landmarks) {
   const FaceFrame frame = frame_of_landmarks(landmarks);
   require_face_layout(landmarks, frame);
+  return frame;
+}
 
+Mesh front_of(const Mesh& scan, const FaceLandmarks& landmarks) {
+  constexpr double cloud_spacing = 1, longest_cloud_edge = 14;
+  const FaceFrame frame = frame_of_face(landmarks);
   // The frame has yet to be refined, so this takes a little more than the skin will.
   const double reach = 1.1 * face_reach(face_height(landmarks));
-  Mesh front = part_of(scan, [&](std::size_t i) {
+  const Mesh front = part_of(scan, [&](std::size_t i) {
     const Point offset = scan.vertices[i] - frame.origin;
     return squared_norm(offset) < square(reach) && dot(offset, frame.out) > 0;
   });
-  front = scan.triangles.empty() ? triangulate_cloud(front.vertices, cloud_spacing, longest_cloud_edge) : welded(front);
-  const std::vector<bool> spikes = find_spikes(front);
-  Mesh mesh = part_of(front, [&](std::size_t i) { return !spikes[i]; });
+  return scan.triangles.empty() ? triangulate_cloud(front.vertices, cloud_spacing, longest_cloud_edge) : welded(front);
+}
 
+double require_on_scan(const Executor& executor, const Mesh& scan, const FaceLandmarks& landmarks,
+                       const std::optional<LandmarkDistances>& distances) {
   std::string fault = "the landmarks lie far off the scan";
-  if (!mesh.triangles.empty()) {
-    Bvh bvh(executor, mesh);
-    const LandmarkGaps gaps = measure_landmarks(bvh, landmarks);
-    if (gaps.are_small()) {
-      return {frame, std::move(mesh), std::move(bvh), std::count(spikes.begin(), spikes.end(), true), gaps.greatest};
-    }
+  if (distances) {
+    const LandmarkGaps gaps = summarise_gaps(*distances);
+    if (gaps.are_small()) return gaps.greatest;
     fault = fmt::format("the landmarks lie off the scan, {} by {:.0f} mm", label(gaps.furthest), gaps.greatest);
   }
   throw InputError(fault + explain_landmarks_off(executor, scan, landmarks));
+}
+
+FaceSurface extract_face(const Executor& executor, const Mesh& scan, const FaceLandmarks& landmarks) {
+  validate(scan);
+  const Mesh front = front_of(scan, landmarks);
+  const std::vector<bool> spikes = find_spikes(front);
+  Mesh mesh = part_of(front, [&](std::size_t i) { return !spikes[i]; });
+  if (mesh.triangles.empty()) require_on_scan(executor, scan, landmarks, std::nullopt);
+  Bvh bvh(executor, mesh);
+  const double gap = require_on_scan(executor, scan, landmarks, distances_from(bvh, landmarks));
+  return {frame_of_face(landmarks), std::move(mesh), std::move(bvh), std::count(spikes.begin(), spikes.end(), true),
+          gap};
 }
 
 }  // namespace seal

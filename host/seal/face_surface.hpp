@@ -20,6 +20,19 @@ inline double face_reach(double height) { return 1.15 * height; }
 /// The frame behind a line from gnathion to sellion, in the plane that `right` is normal to.
 FaceFrame frame_behind(Point sellion, Point gnathion, Point right);
 
+/// Throws InputError if the landmarks are not laid out as a face's.
+FaceFrame frame_of_face(const FaceLandmarks& landmarks);
+
+/// The part of a scan within reach of its face, as welded triangles even if it was a cloud.
+Mesh front_of(const Mesh& scan, const FaceLandmarks& landmarks);
+
+using LandmarkDistances = std::array<double, landmark::count>;
+
+/// Returns the greatest of the landmarks' distances from the scan, which are unset if none of it is near. Throws
+/// InputError if they are too great, with the slip that would explain it.
+double require_on_scan(const Executor& executor, const Mesh& scan, const FaceLandmarks& landmarks,
+                       const std::optional<LandmarkDistances>& distances);
+
 struct FaceSurface {
   FaceFrame frame;  ///< From the landmarks alone
   Mesh mesh;        ///< See SealDrawing::surface

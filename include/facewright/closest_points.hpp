@@ -29,6 +29,9 @@ class Bvh {
   /// Keeps a copy of the mesh. Throws InputError if that is empty or not valid.
   Bvh(const Executor& executor, const Mesh& mesh);
 
+  /// Copies one that a CPU's executor built, so that many threads can build for one GPU.
+  Bvh(const Executor& executor, const Bvh& on_host);
+
   /// Looks only nearer than `reach`, which saves time where most queries are further off.
   void closest_points(View<const Point> queries, View<SurfacePoint> found, double reach = unlimited) const;
   /// The same, from and to the host.

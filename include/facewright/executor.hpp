@@ -68,6 +68,10 @@ class Executor {
   std::size_t working_memory() const;
   Traffic traffic() const;
 
+  /// The calling thread of the CPU, for work within one of many scans: a thread that shared that work out could take up
+  /// another scan while it waited. It reports no progress, and any number of threads may use it at once.
+  Executor one_thread() const;
+
   /// Calls on a GPU return once their work is queued. This waits for it; so does any download.
   void synchronise() const;
   /// Passes progress on, and throws Cancelled if a stop was requested.

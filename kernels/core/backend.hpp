@@ -29,6 +29,8 @@ class Backend {
   /// The fewest faces that keep the device busy. More would only cost memory.
   virtual Index chunk_faces() const = 0;
   virtual Traffic traffic() const = 0;
+  /// For the host's share of the work.
+  virtual InstructionSet instructions() const { return InstructionSet::best; }
 
   virtual void* allocate(std::size_t bytes) = 0;
   virtual void release(void* memory) noexcept = 0;

@@ -11,6 +11,7 @@
 #include "facewright/preparation.hpp"
 #include "facewright/status.hpp"
 #include "kernels/core/matrices.hpp"
+#include "kernels/core/model_tasks.hpp"
 #include "kernels/core/scattered_tasks.hpp"
 
 namespace facewright::kernels {
@@ -388,10 +389,11 @@ struct LargestRowTask {
 };
 
 using Task =
-    std::variant<PrepareTask, StructureTask, PairSumsTask, NeighbourTask, LocalKrigingTask, ColumnSquaresTask,
-                 EnergyTask, SpectraTask, SpectrumFeaturesTask, AlignTask, AlignedSumTask, FormMatrixTask,
-                 FormMomentsTask, ChoiceTask, OffsetsTask, ClosestPointTask, FuzzyLayoutTask, FuzzyTask, MembershipTask,
-                 ProjectTask, WeightedSumsTask, ScoresTask, IndicatorTask, GatherTask, SymmetricEigenTask, SortTask,
-                 SumOfSquaresTask, LargestRowTask, ProductTask, CorrelationTask, InverseFactorTask, EigenvaluesTask>;
+    std::variant<DeviationTask, BootstrapTask, PermutationTask, PrepareTask, StructureTask, PairSumsTask, NeighbourTask,
+                 LocalKrigingTask, ColumnSquaresTask, EnergyTask, SpectraTask, SpectrumFeaturesTask, AlignTask,
+                 AlignedSumTask, FormMatrixTask, FormMomentsTask, ChoiceTask, OffsetsTask, ClosestPointTask,
+                 FuzzyLayoutTask, FuzzyTask, MembershipTask, ProjectTask, WeightedSumsTask, ScoresTask, IndicatorTask,
+                 GatherTask, SymmetricEigenTask, SortTask, SumOfSquaresTask, LargestRowTask, ProductTask,
+                 CorrelationTask, InverseFactorTask, EigenvaluesTask>;
 
 }  // namespace facewright::kernels

@@ -84,6 +84,7 @@ class CpuBackend final : public Backend {
   // Few enough that their energy matrices are still in the cache when they are read again.
   Index chunk_faces() const override { return Index{512} * workers().threads(); }
   Traffic traffic() const override { return {}; }
+  InstructionSet instructions() const override { return instructions_; }
 
   void* allocate(std::size_t bytes) override { return detail::allocate_host(bytes); }
   void release(void* memory) noexcept override { detail::release_host(memory); }

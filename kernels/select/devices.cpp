@@ -34,6 +34,10 @@ Executor::Executor(const ExecutorOptions& options) : Executor(kernels::make_cpu_
   }
 }
 
+Executor Executor::one_thread() const {
+  return Executor({.device = Device::cpu, .threads = 1, .instructions = backend_->instructions(), .stop = stop_});
+}
+
 std::vector<DeviceReport> probe_devices() {
   std::vector<DeviceReport> reports;
   for (const Device device : {Device::cpu, Device::cuda}) {

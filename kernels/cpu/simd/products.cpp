@@ -102,16 +102,20 @@ void clear(double* values, Index count) {
 /// Fewer multiplications than this do not repay waking another thread.
 constexpr Index least_shared_work = Index{1} << 18;
 
-/// Shares out the rows of c. b is not transposed.
-void multiply_by_rows(const Workers& workers, const Matrices& c, const ConstMatrices& a, const ConstMatrices& b,
-                      double sign) {
-  constexpr Index strip = 96, run = 192;
-  const Index grain = divide_up(least_shared_work, strip * c.columns * a.columns);
-  workers.for_ranges(divide_up(c.rows, strip), grain, [&](Index first, Index last) {
-    for (Index row = first * strip; row < last * strip; row += strip) {
+/// Shares out tiles of c. b is not transposed.
+template <Streamed Source>
+void multiply_by_tiles(const Workers& workers, const Matrices& c, const ConstMatrices& a, const ConstMatrices& b,
+                       double sign) {
+  constexpr Index strip = 96, panel = 384, run = 192;
+  const Index strips = divide_up(c.rows, strip);
+  const Index grain = divide_up(least_shared_work, strip * lesser(panel, c.columns) * a.columns);
+  workers.for_ranges(strips * divide_up(c.columns, panel), grain, [&](Index first, Index last) {
+    for (Index tile = first; tile < last; ++tile) {
+      const Index row = tile % strips * strip, column = tile / strips * panel;
       for (Index k = 0; k < a.columns; k += run) {
-        multiply<Streamed::rows_of_a>({&a(row, k), a.stride, &b(k, 0), b.stride, &c(row, 0), c.stride,
-                                       lesser(strip, c.rows - row), c.columns, lesser(run, a.columns - k), sign});
+        multiply<Source>({&a(row, k), a.stride, &b(k, column), b.stride, &c(row, column), c.stride,
+                          lesser(strip, c.rows - row), lesser(panel, c.columns - column), lesser(run, a.columns - k),
+                          sign});
       }
     }
   });
@@ -202,14 +206,18 @@ void schedule(const Workers& workers, const ProductTask& task) {
       for (Index row = 0; row < c.rows; ++row) clear(&c(row, 0), c.columns);
     }
     if (c.rows == 0 || c.columns == 0 || a.columns == 0) continue;
-    if (a.transposed) {
+    // A copy of so large a c for each block of the depth would cost as much as the product.
+    constexpr Index many_rows = 2048;
+    if (a.transposed && c.rows >= many_rows) {
+      multiply_by_tiles<Streamed::transposed_a>(workers, c, a, b, sign);
+    } else if (a.transposed) {
       multiply_by_depth(workers, c, a, b, sign);
     } else if (b.transposed) {
       const Scratch<double> rows(b.rows * b.columns);
       straighten(b, rows.data());
-      multiply_by_rows(workers, c, a, dense(rows.data(), b.rows, b.columns), sign);
+      multiply_by_tiles<Streamed::rows_of_a>(workers, c, a, dense(rows.data(), b.rows, b.columns), sign);
     } else {
-      multiply_by_rows(workers, c, a, b, sign);
+      multiply_by_tiles<Streamed::rows_of_a>(workers, c, a, b, sign);
     }
   }
 }

@@ -1,0 +1,225 @@
+// A few scans, spread through the set, stand for it: they compete to be the base, and vote on what a face covers.
+#include "host/model/reference.hpp"
+
+#include <fmt/format.h>
+
+#include "host/geometry/edges.hpp"
+#include "host/geometry/mesh_parts.hpp"
+#include "host/model/base_mesh.hpp"
+#include "host/model/landmark_frame.hpp"
+#include "host/model/warped_scan.hpp"
+#include "host/seal/face_surface.hpp"
+#include "kernels/core/require.hpp"
+#include "kernels/core/workers.hpp"
+#include "kernels/math/point.hpp"
+
+namespace facewright {
+namespace model {
+namespace {
+
+using namespace kernels;
+
+struct Pilot {
+  Index scan;
+  WarpedScan warped;
+};
+
+class ReferenceChooser {
+ public:
+  ReferenceChooser(const Executor& executor, const ScanSet& scans, const ReferenceOptions& options)
+      : executor_(executor),
+        one_thread_(executor.one_thread()),
+        scans_(scans),
+        options_(options),
+        faults_(scans.size()) {}
+
+  Reference choose() {
+    const std::vector<Index> usable = read_landmarks();
+    read_pilots(usable);
+    const std::vector<Point> probes = spread_probes();
+    std::optional<Pilot> named;
+    const Pilot& base = options_.base ? named.emplace(named_base(probes)) : best_pilot(probes);
+    Reference reference{mean_, mended_base(base.warped.mesh(), base.warped.was_cloud()), scans_.faces[base.scan]};
+    reference.trim_distance = options_.trim_distance;
+    vote(reference);
+    return reference;
+  }
+
+ private:
+  /// Calls attempt(i) for each of the scans, on any thread, and notes why it fails.
+  template <class Attempt>
+  void try_each(std::span<const Index> scans, const Attempt& attempt) {
+    executor_.workers().for_each(std::ssize(scans), [&](Index i) {
+      try {
+        one_thread_.report({});
+        attempt(i);
+      } catch (const InputError& error) {
+        faults_[scans[i]] = error.what();
+      }
+    });
+  }
+
+  [[noreturn]] void refuse() const {
+    refuse_scans("none of the scans can be used", std::array{scans_.rejection(0, faults_[0])});
+  }
+
+  std::vector<Index> read_landmarks() {
+    executor_.report({"reading landmarks"});
+    std::vector<Index> usable(scans_.size());
+    for (Index scan = 0; scan < scans_.size(); ++scan) usable[scan] = scan;
+    std::vector<FaceLandmarks> landmarks(usable.size());
+    try_each(usable, [&](Index scan) { seal::frame_of_face(landmarks[scan] = scans_.landmarks(scan)); });
+    std::erase_if(usable, [&](Index scan) { return !faults_[scan].empty(); });
+    if (usable.empty()) refuse();
+    for (std::size_t i = 0; i < usable.size(); ++i) landmarks[i] = landmarks[usable[i]];
+    mean_ = mean_landmarks(std::span(landmarks).first(usable.size()));
+    return usable;
+  }
+
+  Pilot read_pilot(Index scan) const { return {scan, {one_thread_, scans_.read(one_thread_, scan), mean_}}; }
+
+  void read_pilots(std::span<const Index> usable) {
+    constexpr Index wanted = 12;
+    const Index step = divide_up(std::ssize(usable), wanted);
+    for (Index offset = 0; offset < step && 2 * std::ssize(pilots_) < wanted; ++offset) {
+      executor_.report({"choosing the base"});
+      std::vector<Index> chosen;
+      for (Index i = offset; i < std::ssize(usable); i += step) chosen.push_back(usable[i]);
+      std::vector<std::optional<Pilot>> read(chosen.size());
+      try_each(chosen, [&](Index i) { read[i] = read_pilot(chosen[i]); });
+      for (std::optional<Pilot>& pilot : read) {
+        if (pilot) pilots_.push_back(std::move(*pilot));
+      }
+    }
+    if (pilots_.empty()) refuse();
+  }
+
+  /// Some points of every pilot's face.
+  std::vector<Point> spread_probes() const {
+    constexpr std::size_t each = 200;
+    const double reach = seal::face_reach(seal::face_height(mean_));
+    std::vector<Point> probes;
+    for (const Pilot& pilot : pilots_) {
+      const Mesh& mesh = pilot.warped.mesh();
+      for (std::size_t i = 0; i < each; ++i) {
+        const Point point = mesh.vertices[mesh.triangles[i * mesh.triangles.size() / each].a];
+        if (norm(point) < reach) probes.push_back(point);
+      }
+    }
+    return probes;
+  }
+
+  /// In mm: how far the others lie from it, with a price on each thing that makes a poor base.
+  double cost_of(const WarpedScan& scan, std::span<const Point> probes, std::size_t usual_triangles) const {
+    constexpr double per_central_rim = 0.005, for_a_cloud = 10, for_a_coarse_mesh = 2;
+    double cost = scan.was_cloud() ? for_a_cloud : 0;
+    if (2 * scan.mesh().triangles.size() < usual_triangles) cost += for_a_coarse_mesh;
+    for (const SurfacePoint& found : scan.bvh().closest_points(probes))
+      cost += lesser(found.distance, options_.trim_distance) / static_cast<double>(probes.size());
+    const Array<Point>& vertices = scan.mesh().vertices;
+    Edges(scan.mesh()).for_each([&](std::int32_t from, std::int32_t to, Index uses) {
+      if (uses == 1 && is_central(mean_, vertices[from])) cost += per_central_rim * norm(vertices[to] - vertices[from]);
+    });
+    return cost;
+  }
+
+  const Pilot& best_pilot(std::span<const Point> probes) const {
+    std::vector<std::size_t> sizes(pilots_.size());
+    for (std::size_t i = 0; i < sizes.size(); ++i) sizes[i] = pilots_[i].warped.mesh().triangles.size();
+    std::ranges::sort(sizes);
+    std::vector<double> costs(pilots_.size());
+    executor_.workers().for_each(
+        std::ssize(pilots_), [&](Index i) { costs[i] = cost_of(pilots_[i].warped, probes, sizes[sizes.size() / 2]); });
+    return pilots_[std::ranges::min_element(costs) - costs.begin()];
+  }
+
+  Pilot named_base(std::vector<Point> probes) const try {
+    constexpr double most_missed = 0.03;
+    const auto found = std::ranges::find(scans_.faces, *options_.base);
+    if (found == scans_.faces.end()) throw InputError("no scan has that ID");
+    Pilot base = read_pilot(found - scans_.faces.begin());
+    std::erase_if(probes, [&](Point probe) { return !is_central(mean_, probe); });
+    const Array<SurfacePoint> closest = base.warped.bvh().closest_points(probes, 1.5 * least_hole_depth);
+    const auto missed = static_cast<double>(std::ranges::count(closest, -1, &SurfacePoint::triangle));
+    if (missed > most_missed * static_cast<double>(probes.size()))
+      throw InputError("it lacks part of the central face");
+    return base;
+  } catch (const InputError& error) {
+    throw OptionError(fmt::format("{:?} cannot be the base: {}", *options_.base, error.what()));
+  }
+
+  /// Drops what most scans lack, such as shoulders, hair or debris. A scan is then at fault only for lacking the rest.
+  void vote(Reference& reference) const {
+    const Array<Point>& vertices = reference.base.vertices;
+    std::vector<Array<SurfacePoint>> found(pilots_.size());
+    executor_.workers().for_each(std::ssize(pilots_), [&](Index i) {
+      found[i] = pilots_[i].warped.bvh().closest_points(vertices, options_.trim_distance);
+    });
+    std::vector<bool> wanted(vertices.size());
+    reference.areas = vertex_areas(reference.base);
+    reference.central.resize(vertices.size());
+    for (std::size_t i = 0; i < vertices.size(); ++i) {
+      const auto half_are_within = [&](double reach) {
+        return 2 * std::ranges::count_if(found, [&](const auto& own) { return own[i].distance < reach; }) >=
+               std::ssize(found);
+      };
+      wanted[i] = half_are_within(options_.trim_distance);
+      reference.central[i] = is_central(mean_, vertices[i]) && half_are_within(least_hole_depth) ? 1 : 0;
+    }
+    trim(reference, wanted);
+  }
+
+  const Executor& executor_;
+  Executor one_thread_;
+  const ScanSet& scans_;
+  const ReferenceOptions& options_;
+  std::vector<std::string> faults_;
+  FaceLandmarks mean_{};
+  std::vector<Pilot> pilots_;
+};
+
+}  // namespace
+
+std::vector<std::int32_t> trim(Reference& reference, const std::vector<bool>& wanted) {
+  const std::vector<bool> kept = in_whole_triangles(reference.base, wanted);
+  std::vector<std::int32_t> places;
+  for (std::int32_t vertex = 0; vertex < std::ssize(kept); ++vertex) {
+    if (!kept[vertex]) continue;
+    reference.areas[places.size()] = reference.areas[vertex];
+    reference.central[places.size()] = reference.central[vertex];
+    places.push_back(vertex);
+  }
+  reference.areas.resize(places.size());
+  reference.central.resize(places.size());
+  reference.base = part_of(reference.base, [&](std::size_t i) { return kept[i]; });
+  if (std::ranges::count(reference.central, 1) < landmark::count) {
+    throw InputError(fmt::format("the scans have almost no face in common within {} mm", reference.trim_distance));
+  }
+  return places;
+}
+
+void refuse_scans(std::string_view fault, std::span<const Rejection> rejected) {
+  throw InputError(fmt::format("{}{}", fault, rejected.empty() ? "" : "; for example, " + describe(rejected[0])));
+}
+
+}  // namespace model
+
+ScanSet ScanSet::of(std::vector<std::string> faces, std::span<const LandmarkedScan> scans) {
+  require_size("the scans' IDs", std::ssize(faces), std::ssize(scans));
+  return {std::move(faces),
+          {},
+          [scans](Index scan) { return scans[scan].landmarks; },
+          [scans](const Executor& /*executor*/, Index scan) { return scans[scan]; }};
+}
+
+Rejection ScanSet::rejection(Index scan, std::string reason) const {
+  return {faces[scan], files.empty() ? "" : files[scan], 0, std::move(reason)};
+}
+
+Reference choose_reference(const Executor& executor, const ScanSet& scans, const ReferenceOptions& options) {
+  require_above("the trim distance", options.trim_distance, 0, 1000);
+  if (scans.faces.empty()) throw InputError("there are no scans");
+  return model::ReferenceChooser(executor, scans, options).choose();
+}
+
+}  // namespace facewright
