@@ -26,8 +26,8 @@ Edges::Edges(const Mesh& mesh) : starts_(mesh.vertices.size() + 1) {
   }
 }
 
-Rims::Rims(const Edges& edges, Index vertices) : of_vertex(vertices, none) {
-  // Open edges join their ends into sets, whose roots are their lowest vertices.
+Connections::Connections(const Edges& edges, Index vertices, By by) : of_vertex(vertices, none) {
+  // Edges join their ends into sets, whose roots are their lowest vertices.
   std::vector<std::int32_t> parents(vertices, none);
   const auto root_of = [&](std::int32_t vertex) {
     if (parents[vertex] == none) parents[vertex] = vertex;
@@ -35,7 +35,7 @@ Rims::Rims(const Edges& edges, Index vertices) : of_vertex(vertices, none) {
     return vertex;
   };
   edges.for_each([&](std::int32_t from, std::int32_t to, Index uses) {
-    if (uses > 1) return;
+    if (by == By::open_edge && uses > 1) return;
     const std::int32_t first = root_of(from), second = root_of(to);
     parents[std::max(first, second)] = std::min(first, second);
   });

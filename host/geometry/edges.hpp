@@ -44,11 +44,12 @@ class Edges {
   Array<std::int32_t> ends_;  ///< By lower vertex: the higher vertex of each triangle's side, in order
 };
 
-/// Connected runs of edges that have one triangle: holes, and the mesh's own border.
-struct Rims {
+/// Sets of vertices that some kind of edge connects.
+struct Connections {
+  enum class By { any_edge, open_edge };  ///< Open edges, which have one triangle, connect holes' rims and the border
   static constexpr std::int32_t none = -1;
 
-  Rims(const Edges& edges, Index vertices);
+  Connections(const Edges& edges, Index vertices, By by);
 
   std::vector<std::int32_t> of_vertex;  ///< From 0, or none
   std::int32_t count = 0;

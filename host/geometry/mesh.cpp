@@ -19,7 +19,7 @@ void count_edge_defects(const Mesh& mesh, MeshDefects& defects) {
     defects.non_manifold_edges += uses > 2 ? 1 : 0;
     defects.open_edges += uses == 1 ? 1 : 0;
   });
-  defects.rims = Rims(edges, std::ssize(mesh.vertices)).count;
+  defects.rims = Connections(edges, std::ssize(mesh.vertices), Connections::By::open_edge).count;
 }
 
 }  // namespace

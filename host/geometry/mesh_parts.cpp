@@ -6,14 +6,6 @@ namespace facewright {
 
 using namespace kernels;
 
-std::vector<bool> in_whole_triangles(const Mesh& mesh, const std::vector<bool>& wanted) {
-  std::vector<bool> kept(wanted.size());
-  for (const auto [a, b, c] : mesh.triangles) {
-    if (wanted[a] && wanted[b] && wanted[c]) kept[a] = kept[b] = kept[c] = true;
-  }
-  return kept;
-}
-
 std::vector<double> vertex_areas(const Mesh& mesh) {
   std::vector<double> areas(mesh.vertices.size());
   for (const auto [a, b, c] : mesh.triangles) {

@@ -24,9 +24,6 @@ Mesh part_of(const Mesh& mesh, const Wanted& is_wanted) {
   return part;
 }
 
-/// Those of the wanted vertices that keep a triangle.
-std::vector<bool> in_whole_triangles(const Mesh& mesh, const std::vector<bool>& wanted);
-
 /// A third of each of its triangles.
 std::vector<double> vertex_areas(const Mesh& mesh);
 

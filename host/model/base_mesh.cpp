@@ -3,7 +3,6 @@
 #include <numeric>
 
 #include "host/geometry/edges.hpp"
-#include "host/geometry/mesh_parts.hpp"
 #include "host/geometry/welder.hpp"
 #include "kernels/math/point.hpp"
 
@@ -43,21 +42,21 @@ void flatten_spikes(Mesh& mesh) {
 void close_small_holes(Mesh& mesh) {
   constexpr double greatest_radius = 11;
   const Edges edges(mesh);
-  const Rims rims(edges, std::ssize(mesh.vertices));
+  const Connections rims(edges, std::ssize(mesh.vertices), Connections::By::open_edge);
   std::vector<PointTally> centres(rims.count);
   std::vector<double> radii(rims.count);
   for (std::size_t i = 0; i < rims.of_vertex.size(); ++i) {
-    if (rims.of_vertex[i] != Rims::none) centres[rims.of_vertex[i]].add(mesh.vertices[i]);
+    if (rims.of_vertex[i] != Connections::none) centres[rims.of_vertex[i]].add(mesh.vertices[i]);
   }
   for (std::size_t i = 0; i < rims.of_vertex.size(); ++i) {
-    if (const std::int32_t rim = rims.of_vertex[i]; rim != Rims::none)
+    if (const std::int32_t rim = rims.of_vertex[i]; rim != Connections::none)
       radii[rim] = greater(radii[rim], norm(mesh.vertices[i] - centres[rim].mean()));
   }
   const auto first_hub = static_cast<std::int32_t>(mesh.vertices.size());
   for (const PointTally& centre : centres) mesh.vertices.push_back(centre.mean());
   for_each_side(mesh, [&](std::int32_t from, std::int32_t to) {
     const std::int32_t rim = rims.of_vertex[from];
-    if (rim != Rims::none && radii[rim] < greatest_radius && edges.uses(from, to) == 1)
+    if (rim != Connections::none && radii[rim] < greatest_radius && edges.uses(from, to) == 1)
       mesh.triangles.push_back({to, from, first_hub + rim});
   });
 }
@@ -112,8 +111,6 @@ Mesh mended_base(const Mesh& warped, bool was_cloud) {
   std::erase_if(mesh.triangles, [](Triangle t) { return t.a == t.b || t.b == t.c || t.c == t.a; });
   flatten_spikes(mesh);
   if (!was_cloud) close_small_holes(mesh);
-  const std::vector<bool> used = in_whole_triangles(mesh, std::vector(mesh.vertices.size(), true));
-  mesh = part_of(mesh, [&](std::size_t i) { return used[i]; });
   wind_outward(mesh, was_cloud);
   order_by_place(mesh);
   return mesh;

@@ -181,7 +181,7 @@ std::string describe_doubts(const CorrespondenceQuality& quality, double usual_d
       fmt::format("a landmark is {:.0f} mm off the scan", quality.landmark_gap));
   add(quality.hole_percent > notable_hole_percent, "it has a wide hole in the central face");
   add(quality.lacking_percent > notable_lacking_percent,
-      fmt::format("it lacks {:.0f}% of the outer face that most scans have", quality.lacking_percent));
+      fmt::format("{:.0f}% of the base, away from the central face, is out of its reach", quality.lacking_percent));
   return doubts;
 }
 

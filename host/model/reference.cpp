@@ -19,6 +19,28 @@ namespace {
 
 using namespace kernels;
 
+/// Trimming cuts off small islands of ear and neck.
+std::vector<bool> without_scraps(const Reference& reference, const std::vector<bool>& wanted) {
+  constexpr double least_share = 0.03;
+  Mesh left{reference.base.vertices, reference.base.triangles};
+  std::erase_if(left.triangles, [&](Triangle t) { return !(wanted[t.a] && wanted[t.b] && wanted[t.c]); });
+  const Connections pieces(Edges(left), std::ssize(wanted), Connections::By::any_edge);
+  std::vector<double> areas(pieces.count);
+  std::vector<bool> is_central(pieces.count), kept(wanted.size());
+  double total = 0;
+  for (std::size_t i = 0; i < kept.size(); ++i) {
+    const std::int32_t piece = pieces.of_vertex[i];
+    if (piece == Connections::none) continue;
+    areas[piece] += reference.areas[i], total += reference.areas[i];
+    if (reference.central[i] != 0) is_central[piece] = true;
+  }
+  for (std::size_t i = 0; i < kept.size(); ++i) {
+    const std::int32_t piece = pieces.of_vertex[i];
+    kept[i] = piece != Connections::none && (is_central[piece] || areas[piece] >= least_share * total);
+  }
+  return kept;
+}
+
 struct Pilot {
   Index scan;
   WarpedScan warped;
@@ -181,7 +203,7 @@ class ReferenceChooser {
 }  // namespace
 
 std::vector<std::int32_t> trim(Reference& reference, const std::vector<bool>& wanted) {
-  const std::vector<bool> kept = in_whole_triangles(reference.base, wanted);
+  const std::vector<bool> kept = without_scraps(reference, wanted);
   std::vector<std::int32_t> places;
   for (std::int32_t vertex = 0; vertex < std::ssize(kept); ++vertex) {
     if (!kept[vertex]) continue;
