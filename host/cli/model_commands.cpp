@@ -150,7 +150,8 @@ Answer answer_project(const ModelRequest& request) {
   if (projection.faces.size() <= most_faces_shown) {
     text = "residual mm  Mahalanobis  percentile  face\n";
     for (std::size_t i = 0; const FaceFigures& face : projection.figures)
-      text += fmt::format("{:11.2f} {:12.1f} {:11.1f}  {:?}\n", face.residual, face.mahalanobis, face.percentile,
+      text += fmt::format("{:11.2f} {:12.1f} {:>11}  {:?}\n", face.residual, face.mahalanobis,
+                          std::isnan(face.percentile) ? "-" : fmt::format("{:.1f}", face.percentile),
                           projection.faces[i++]);
   }
   return folder_answer(outcome, text, projection.rejected, request.job);

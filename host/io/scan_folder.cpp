@@ -98,14 +98,16 @@ ScanFolder list_scans(const kernels::Workers& workers, const fs::path& path, con
   return folder;
 }
 
-FaceLandmarks read_scan_landmarks(const ScanFiles& files, const ReadOptions& options) {
-  return landmarks_of_face(landmarks_of(files, options), options);
+Scan read_scan_landmarks(const ScanFiles& files, const ReadOptions& options) {
+  const LandmarkSet set = landmarks_of(files, options);
+  return {{}, landmarks_of_face(set, options), uses_nasion(set.landmarks)};
 }
 
 Scan read_scan(const Executor& executor, const ScanFiles& files, const ReadOptions& options) {
   const LandmarkSet set = landmarks_of(files, options);
   Scan scan{read_mesh(executor, files.meshes.front(), options.units)};
   scan.landmarks = landmarks_of_face(in_space_of_mesh(set, scan.file.space), options);
+  scan.uses_nasion = uses_nasion(set.landmarks);
   return scan;
 }
 

@@ -35,10 +35,11 @@ ScanFolder list_scans(const kernels::Workers& workers, const std::filesystem::pa
 struct Scan {
   MeshFile file;
   FaceLandmarks landmarks;  ///< On the mesh's axes
+  bool uses_nasion = false;
 };
 
-/// On their own axes, without reading the mesh. Throws InputError.
-FaceLandmarks read_scan_landmarks(const ScanFiles& files, const ReadOptions& options);
+/// On their own axes, and with no mesh. Throws InputError.
+Scan read_scan_landmarks(const ScanFiles& files, const ReadOptions& options);
 
 /// Throws InputError.
 Scan read_scan(const Executor& executor, const ScanFiles& files, const ReadOptions& options);

@@ -177,6 +177,10 @@ GrowthOutcome run_growth(const FolderJob& job, const GrowthSettings& settings) {
                           job.population);
   for (const std::filesystem::path& table : tables) folder.protect(table);
 
+  const std::string by = io::column_name(settings.people.by.value_or(""));
+  if (is_model && job.subjects.empty() && !by.empty() && by != "sex" && by != "gender")
+    throw OptionError(fmt::format("a model keeps only age and sex; to group by {}, give --subjects", io::excerpt(by)));
+
   const Workload work{{}, Executor(job.execution)};
   const std::optional<ShapeModel> model = is_model ? std::optional(read_model(job.population)) : std::nullopt;
   const ShapeModel* const shapes = model ? &*model : nullptr;

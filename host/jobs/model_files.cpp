@@ -23,10 +23,12 @@ ScanSet open_scans(const Executor& executor, const std::filesystem::path& path, 
     scans.faces.push_back(scan.id);
     scans.files.push_back((scan.meshes.empty() ? scan.landmarks : scan.meshes).front().string());
   }
-  scans.landmarks = [=](Index scan) { return io::read_scan_landmarks(files->at(scan), reading); };
-  scans.read = [=](const Executor& reader, Index scan) -> LandmarkedScan {
-    io::Scan read = io::read_scan(reader, files->at(scan), reading);
-    return {std::move(read.file.mesh), read.landmarks};
+  const auto landmarked = [](io::Scan scan) {
+    return LandmarkedScan{std::move(scan.file.mesh), scan.landmarks, scan.uses_nasion};
+  };
+  scans.landmarks = [=](Index scan) { return landmarked(io::read_scan_landmarks(files->at(scan), reading)); };
+  scans.read = [=](const Executor& reader, Index scan) {
+    return landmarked(io::read_scan(reader, files->at(scan), reading));
   };
   return scans;
 }
@@ -51,12 +53,14 @@ void write_face_tables(const Executor& executor, const io::OutputFolder& folder,
   io::write_csv(executor, folder.create("scores.csv"), "face" + io::numbered_columns("pc", scores.columns), scores.rows,
                 [&](Index row, io::CsvText& csv) { csv.row(faces[row], scores.row(row)); });
   io::write_csv(executor, folder.create("faces.csv"),
-                "face,residual_mm,mahalanobis,percentile,rms_distance_mm,max_distance_mm,landmark_gap_mm,hole_percent,"
-                "lacking_percent,flagged,doubts",
+                "face,residual_mm,mahalanobis,percentile,rms_distance_mm,max_distance_mm,landmark_gap_mm,landmark_"
+                "shift_mm,hole_percent,"
+                "lacking_percent,filled_percent,flagged,doubts",
                 scores.rows, [&](Index row, io::CsvText& csv) {
                   const auto& [quality, doubts, residual, mahalanobis, percentile] = figures[row];
                   csv.row(faces[row], residual, mahalanobis, percentile, quality.rms_distance, quality.max_distance,
-                          quality.landmark_gap, quality.hole_percent, quality.lacking_percent, !doubts.empty(), doubts);
+                          quality.landmark_gap, quality.landmark_shift, quality.hole_percent, quality.lacking_percent,
+                          quality.filled_percent, !doubts.empty(), doubts);
                 });
   io::write_rejection_table(executor, folder.create("rejected.csv"), rejected);
 }

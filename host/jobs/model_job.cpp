@@ -181,8 +181,10 @@ ProjectOutcome run_project(const std::filesystem::path& saved, const FolderJob& 
   std::function<void(const ProjectedFace&)> save;
   if (save_meshes) {
     save = [&](const ProjectedFace& face) {
+      const std::vector<double> filled(face.filled.begin(), face.filled.end());
       io::write_ply(folder.add(mesh_name("meshes", scans.faces[face.scan])), face.to_scan(face.aligned),
-                    model.reference.base.triangles, corresponded_title);
+                    model.reference.base.triangles, corresponded_title,
+                    {"filled", filled, report::vertex_colours(filled, {report::Ramp::shading, {1, 0}})});
     };
   }
   ProjectOutcome outcome{{.notes = notes_on(work)}, project(work.executor, model, scans, save)};

@@ -47,6 +47,22 @@ io::NumberTable ages_of_scans(const Executor& executor, const FolderJob& job, co
   return read;
 }
 
+constexpr std::string_view thin_norm =
+    "some normal faces stand on fewer than four people; a larger --width would steady them";
+
+/// Passes over NaN.
+void summarise_differences(std::span<const double> differences, std::span<const double> areas, Prediction& person) {
+  report::Interval range;
+  double squares = 0, area = 0;
+  for (std::size_t i = 0; i < differences.size(); ++i) {
+    if (std::isnan(differences[i])) continue;
+    range.include(differences[i]);
+    squares += areas[i] * differences[i] * differences[i], area += areas[i];
+  }
+  person.rms_difference = std::sqrt(squares / area);
+  person.least_difference = range.low, person.greatest_difference = range.high;
+}
+
 class Predictor {
  public:
   Predictor(const ShapeModel& model, const GrowthSample& sample, const PredictSettings& settings,
@@ -68,9 +84,11 @@ class Predictor {
     for (Index row = 0, scan = 0; row < people.values.rows; ++row) {
       while (scans.faces[scan] != people.ids[row]) ++scan;
       try {
-        const Prediction person{people.ids[row], is_grouped_ ? people.labels[row] : "all", people.values(row, 0)};
+        Prediction person{people.ids[row], is_grouped_ ? people.labels[row] : "all", people.values(row, 0)};
         if (person.group.empty()) throw InputError("its group is missing");
-        waiting_.push_back({scan, person, norms_.at(person.group, person.age).values});
+        const AgeMean normal = normal_of(person.group, person.age);
+        person.effective = normal.effective;
+        waiting_.push_back({scan, person, normal.values});
         admitted.faces.push_back(scans.faces[scan]);
         admitted.files.push_back(scans.files[scan]);
       } catch (const InputError& error) {
@@ -90,12 +108,9 @@ class Predictor {
     const std::vector<double>& normal = waiting_[face.scan].normal;
     Prediction& person = outcome_.people.emplace_back(waiting_[face.scan].person);
     const std::span<const Triangle> triangles = model_.reference.base.triangles;
-    const std::vector<double> differences = signed_differences(model_, face.aligned, model_.face(normal));
-    double squares = 0;
-    for (std::size_t i = 0; i < differences.size(); ++i)
-      squares += model_.reference.areas[i] * differences[i] * differences[i];
-    person.rms_difference = std::sqrt(squares / std::ranges::fold_left(model_.reference.areas, 0.0, std::plus()));
-    person.least_difference = std::ranges::min(differences), person.greatest_difference = std::ranges::max(differences);
+    std::vector<double> differences = signed_differences(model_, face.aligned, model_.face(normal));
+    for (std::size_t i = 0; i < face.filled.size(); ++i) differences[i] = face.filled[i] ? NAN : differences[i];
+    summarise_differences(differences, model_.reference.areas, person);
 
     const Array<Point> scanned(std::from_range, face.aligned);
     report::PredictedSitter sitter{{scanned}, {scanned, report::vertex_colours(differences, report::difference_scale)}};
@@ -132,10 +147,19 @@ class Predictor {
     std::vector<double> normal;
   };
 
+  /// A mean of two or three people is mostly their own looks.
+  AgeMean normal_of(const std::string& group, double age) const {
+    constexpr double fewest_people = 4;
+    AgeMean mean = norms_.at(group, age);
+    if (mean.effective < fewest_people && !std::ranges::contains(outcome_.notes, thin_norm))
+      outcome_.notes.emplace_back(thin_norm);
+    return mean;
+  }
+
   const std::optional<AgeMean>& target_of(const std::string& group, double age) {
     const auto [target, is_new] = targets_.try_emplace({group, age});
     try {
-      if (is_new) target->second = norms_.at(group, age);
+      if (is_new) target->second = normal_of(group, age);
     } catch (const InputError& error) {
       outcome_.notes.emplace_back(error.what());
     }
@@ -170,6 +194,9 @@ PredictOutcome run_predict(const std::filesystem::path& saved, const FolderJob& 
                           job.population);
   const Workload work = model_workload(job.execution, scans.size());
   PredictOutcome outcome{{.notes = notes_on(work)}};
+  if (!norm.rejected.empty())
+    outcome.notes.push_back(fmt::format("{} of the model's faces have no part in the normal ones; for example, {}",
+                                        norm.rejected.size(), describe(norm.rejected[0])));
   Predictor predictor(model, norm.sample, settings, folder, outcome);
   const ScanSet admitted = predictor.admit(scans, ages_of_scans(reader, job, settings, scans, norm.sample.grouping));
   predictor.require_a_target();
@@ -182,11 +209,11 @@ PredictOutcome run_predict(const std::filesystem::path& saved, const FolderJob& 
   const Json counts = count_faces(projection.faces, projection.figures, outcome.rejected, outcome.notes);
   write_face_tables(work.executor, folder, projection.faces, projection.scores, projection.figures, outcome.rejected);
   io::write_csv(work.executor, folder.create("predictions.csv"),
-                "face,group,age,rms_difference_mm,least_difference_mm,greatest_difference_mm",
+                "face,group,age,rms_difference_mm,least_difference_mm,greatest_difference_mm,effective_count",
                 std::ssize(outcome.people), [&](Index row, io::CsvText& csv) {
                   const Prediction& person = outcome.people[row];
                   csv.row(person.face, person.group, person.age, person.rms_difference, person.least_difference,
-                          person.greatest_difference);
+                          person.greatest_difference, person.effective);
                 });
   write_page(folder, report::prediction_page(work.executor.workers(), model, outcome, predictor.sitters,
                                              facts_of(outcome, false)));

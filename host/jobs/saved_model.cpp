@@ -44,7 +44,8 @@ ShapeModel read_arrays(io::NpzReader& npz) {
   model.modes = {modes, 3 * vertices, read_numbers<Array<double>>(npz, "modes", {modes, vertices, 3})};
   model.scores = {faces, modes, read_numbers<Array<double>>(npz, "scores", {faces, modes})};
   model.total_variance = read_numbers(npz, "total_variance", {})[0];
-  model.usual_distance = read_numbers(npz, "usual_distance", {})[0];
+  model.usual = {read_numbers(npz, "usual_distance", {})[0], read_numbers(npz, "usual_landmark_shift", {})[0]};
+  reference.uses_nasion = npz.read<std::uint8_t, std::vector<std::uint8_t>>("uses_nasion", {})[0] != 0;
   reference.base = {read_points<Array<Point>>(npz, "base", vertices),
                     npz.read<std::int32_t, Array<Triangle>>("triangles", {-1, 3})};
   std::ranges::copy(read_points<std::vector<Point>>(npz, "landmarks", landmark::count), reference.landmarks.begin());
@@ -85,7 +86,9 @@ void write_model(io::OutputFile file, const ShapeModel& model) {
   npz.add<double>("areas", {vertices}, reference.areas);
   npz.add<std::uint8_t>("central", {vertices}, reference.central);
   npz.add<double>("trim_distance", {}, std::array{reference.trim_distance});
-  npz.add<double>("usual_distance", {}, std::array{model.usual_distance});
+  npz.add<double>("usual_distance", {}, std::array{model.usual.rms_distance});
+  npz.add<double>("usual_landmark_shift", {}, std::array{model.usual.landmark_shift});
+  npz.add<std::uint8_t>("uses_nasion", {}, std::array{reference.uses_nasion});
   npz.close();
 }
 

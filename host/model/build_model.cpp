@@ -19,31 +19,60 @@ using namespace kernels;
 
 /// What is kept of the correspondences as they arrive.
 struct Gathering {
+  static constexpr Index nobody = -1, several = -2;
+
   ShapeStore store;
   std::vector<std::optional<CorrespondenceQuality>> qualities;
-  std::vector<bool> on_every_scan;
+  std::vector<Index> lacked_by;  ///< For each vertex: a scan, or else nobody or several
   std::mutex mutex{};
 
   void add(Index scan, const Correspondence& found, double trim_distance) {
     require_between("a scan's place", scan, 0, std::ssize(qualities) - 1);
-    require_size("a correspondence's points", std::ssize(found.points), std::ssize(on_every_scan));
-    require_size("a correspondence's distances", std::ssize(found.distances), std::ssize(on_every_scan));
+    require_size("a correspondence's points", std::ssize(found.points), std::ssize(lacked_by));
+    require_size("a correspondence's distances", std::ssize(found.distances), std::ssize(lacked_by));
     store.put(scan, found.points);
     qualities[scan] = found.quality;
     const std::scoped_lock lock(mutex);
     for (std::size_t i = 0; i < found.distances.size(); ++i) {
-      if (found.distances[i] >= trim_distance) on_every_scan[i] = false;
+      if (found.distances[i] >= trim_distance) lacked_by[i] = lacked_by[i] == nobody ? scan : several;
     }
+  }
+
+  std::vector<bool> on_every_scan() const {
+    std::vector<bool> kept(lacked_by.size());
+    for (std::size_t i = 0; i < kept.size(); ++i) kept[i] = lacked_by[i] == nobody;
+    return kept;
+  }
+
+  /// Names the scans that each cost the model a notable part.
+  std::vector<std::string> describe_losses(const ScanSet& scans, std::span<const double> areas) const {
+    constexpr double notable_percent = 5;
+    const double whole = std::ranges::fold_left(areas, 0.0, std::plus());
+    std::vector<double> percents(scans.size());
+    for (std::size_t i = 0; i < areas.size(); ++i) {
+      if (lacked_by[i] >= 0) percents[lacked_by[i]] += 100 * areas[i] / whole;
+    }
+    std::vector<std::string> notes;
+    for (Index scan = 0; scan < scans.size(); ++scan) {
+      if (percents[scan] >= notable_percent)
+        notes.push_back(fmt::format(
+            "{:?} alone trims {:.0f}% of the surface from the model; exclude it in subjects.csv to keep that part",
+            scans.faces[scan], percents[scan]));
+    }
+    return notes;
   }
 };
 
 /// Well above the median, by its own size and by the spread.
-double usual_limit(std::vector<double> distances) {
+double usual_limit(std::span<const CorrespondenceQuality> qualities, double CorrespondenceQuality::* figure,
+                   double least) {
+  std::vector<double> distances(qualities.size());
+  std::ranges::transform(qualities, distances.begin(), figure);
   const auto median = [&] {
     std::ranges::nth_element(distances, distances.begin() + std::ssize(distances) / 2);
     return distances[distances.size() / 2];
   };
-  constexpr double deviations = 4, deviation_over_median_gap = 1.4826, least = 1;
+  constexpr double deviations = 4, deviation_over_median_gap = 1.4826;
   const double middle = median();
   for (double& distance : distances) distance = magnitude(distance - middle);
   return std::max({middle + deviations * deviation_over_median_gap * median(), 2 * middle, least});
@@ -99,7 +128,7 @@ Modelling build_model(const Executor& executor, const ScanSet& scans, const Mode
 
   Gathering gathering{{executor, scans.size(), result.base_vertices, hooks},
                       std::vector<std::optional<CorrespondenceQuality>>(scans.size()),
-                      std::vector(result.base_vertices, true)};
+                      std::vector(result.base_vertices, Gathering::nobody)};
   const CorrespondenceSink sink = [&](Index scan, const Correspondence& found) {
     gathering.add(scan, found, reference.trim_distance);
   };
@@ -107,18 +136,18 @@ Modelling build_model(const Executor& executor, const ScanSet& scans, const Mode
                                          : correspond_each(executor, reference, scans, 0, scans.size(), sink);
   std::vector<Index> used;
   std::vector<CorrespondenceQuality> qualities;
-  std::vector<double> distances;
   for (Index scan = 0; scan < scans.size(); ++scan) {
     const std::optional<CorrespondenceQuality>& quality = gathering.qualities[scan];
     if (!quality) continue;
     used.push_back(scan);
     qualities.push_back(*quality);
-    distances.push_back(quality->rms_distance);
     model.faces.push_back(scans.faces[scan]);
   }
   if (used.size() < 2) refuse_scans("a model needs two scans or more that can be used", result.rejected);
-  model.usual_distance = usual_limit(std::move(distances));
-  const std::vector<std::int32_t> vertices = trim(reference, gathering.on_every_scan);
+  model.usual = {usual_limit(qualities, &CorrespondenceQuality::rms_distance, 1),
+                 usual_limit(qualities, &CorrespondenceQuality::landmark_shift, 5)};
+  result.notes = gathering.describe_losses(scans, reference.areas);
+  const std::vector<std::int32_t> vertices = trim(reference, gathering.on_every_scan());
   stopwatch.lap("correspondence");
 
   Deviations deviations(executor, gathering.store, used, vertices);
@@ -147,7 +176,7 @@ Modelling build_model(const Executor& executor, const ScanSet& scans, const Mode
     hooks.on_face(model.faces[face], points, reference.base.triangles);
   }
   if (hooks.on_face) stopwatch.lap("meshes");
-  result.notes = notes_on(result, options);
+  result.notes.append_range(notes_on(result, options));
   result.stages = stopwatch.stages();
   return result;
 }

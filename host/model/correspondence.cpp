@@ -26,7 +26,7 @@ std::string describe_region(const FaceLandmarks& mean, Point place) {
 
 CorrespondenceQuality judge(const Reference& reference, const WarpedScan& scan, std::span<const SurfacePoint> found) {
   constexpr double most_hole_percent = 2;
-  CorrespondenceQuality quality{.landmark_gap = scan.landmark_gap()};
+  CorrespondenceQuality quality = scan.quality();
   std::optional<OpenEdges> rims;  // Few scans need them
   double whole = 0, central = 0, lacking = 0, in_holes = 0, squares = 0;
   std::size_t furthest = 0;
@@ -66,6 +66,21 @@ Correspondence read_off(const Reference& reference, const WarpedScan& scan, std:
   return result;
 }
 
+void mark_missing(const Reference& reference, const WarpedScan& scan, std::span<const SurfacePoint> found,
+                  Correspondence& result) {
+  constexpr double least_lacking_percent = 1;
+  if (result.quality.lacking_percent < least_lacking_percent) return;
+  const OpenEdges rims(scan.mesh());
+  double whole = 0, missing = 0;
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    result.missing.push_back(reference.central[i] == 0 && found[i].distance >= least_hole_depth && rims.hold(found[i]));
+    whole += reference.areas[i];
+    missing += result.missing[i] ? reference.areas[i] : 0;
+  }
+  result.quality.filled_percent = 100 * missing / whole;
+  if (missing == 0) result.missing.clear();
+}
+
 /// A scan on its way through: threads of the host warp it and read it off, and the executor searches it between.
 class ScanInFlight {
  public:
@@ -74,7 +89,7 @@ class ScanInFlight {
 
   void warp(const ScanSet& scans, Index scan) try {
     one_thread_.report({});
-    warped_.emplace(one_thread_, scans.read(one_thread_, scan), reference_.landmarks);
+    warped_.emplace(one_thread_, scans.read(one_thread_, scan), reference_);
   } catch (const InputError& error) {
     fault_ = error.what();
   }
@@ -89,11 +104,13 @@ class ScanInFlight {
   void fetch(const Executor& executor) { fetched_ = download(executor, found_); }
 
   /// Returns why the scan is set aside, if it is.
-  std::string finish(Index scan, const CorrespondenceSink& sink) {
+  std::string finish(Index scan, const CorrespondenceSink& sink, MissingParts missing) {
     std::optional<Correspondence> result;
     try {
       const auto found = fetched_.empty() ? std::span(found_.data(), found_.size()) : std::span(fetched_);
-      if (warped_) result = read_off(reference_, *warped_, found);
+      if (!warped_) return fault_;
+      result = read_off(reference_, *warped_, found);
+      if (missing == MissingParts::marked) mark_missing(reference_, *warped_, found, *result);
     } catch (const InputError& error) {
       fault_ = error.what();
     }
@@ -121,7 +138,7 @@ void validate(const Reference& reference) {
 }  // namespace model
 
 std::vector<Rejection> correspond_each(const Executor& executor, const Reference& reference, const ScanSet& scans,
-                                       Index first, Index last, const CorrespondenceSink& sink) {
+                                       Index first, Index last, const CorrespondenceSink& sink, MissingParts missing) {
   model::validate(reference);
   require_between("the last scan", last, 0, scans.size());
   require_between("the first scan", first, 0, last);
@@ -141,7 +158,7 @@ std::vector<Rejection> correspond_each(const Executor& executor, const Reference
         model::ScanInFlight scan(one_thread, reference);
         scan.warp(scans, first + i);
         scan.search(one_thread, queries);
-        faults[i] = scan.finish(first + i, sink);
+        faults[i] = scan.finish(first + i, sink, missing);
       });
     } else {
       std::vector<model::ScanInFlight> flight;
@@ -150,7 +167,7 @@ std::vector<Rejection> correspond_each(const Executor& executor, const Reference
       workers.for_each(count, [&](Index i) { flight[i].warp(scans, first + i); });
       for (model::ScanInFlight& scan : flight) scan.search(executor, queries);
       for (model::ScanInFlight& scan : flight) scan.fetch(executor);
-      workers.for_each(count, [&](Index i) { faults[i] = flight[i].finish(first + i, sink); });
+      workers.for_each(count, [&](Index i) { faults[i] = flight[i].finish(first + i, sink, missing); });
     }
     for (Index i = 0; i < count; ++i) {
       if (!faults[i].empty()) rejected.push_back(scans.rejection(first + i, std::move(faults[i])));
@@ -168,20 +185,26 @@ Correspondence correspond(const Executor& executor, const Reference& reference, 
   return result;
 }
 
-std::string describe_doubts(const CorrespondenceQuality& quality, double usual_distance) {
+std::string describe_doubts(const CorrespondenceQuality& quality, const UsualQuality& usual) {
   constexpr double wide_landmark_gap = 5, notable_hole_percent = 0.2, notable_lacking_percent = 10;
   std::string doubts;
   const auto add = [&](bool holds, const std::string& doubt) {
     if (holds) doubts.append(doubts.empty() ? "" : "; ").append(doubt);
   };
-  add(quality.rms_distance > usual_distance,
+  add(quality.rms_distance > usual.rms_distance,
       fmt::format("it lies {:.1f} mm RMS from the base, where under {:.1f} is usual", quality.rms_distance,
-                  usual_distance));
+                  usual.rms_distance));
   add(quality.landmark_gap > wide_landmark_gap,
       fmt::format("a landmark is {:.0f} mm off the scan", quality.landmark_gap));
   add(quality.hole_percent > notable_hole_percent, "it has a wide hole in the central face");
   add(quality.lacking_percent > notable_lacking_percent,
       fmt::format("{:.0f}% of the base, away from the central face, is out of its reach", quality.lacking_percent));
+  add(quality.landmark_shift > usual.landmark_shift,
+      fmt::format("a landmark lies {:.0f} mm from its usual place among the others", quality.landmark_shift));
+  add(quality.has_moved_landmark,
+      "the model and this scan do not both use sellion or both nasion, so that landmark is estimated");
+  add(quality.filled_percent > 0,
+      fmt::format("{:.0f}% of the face is filled in from the model", std::ceil(quality.filled_percent)));
   return doubts;
 }
 

@@ -22,9 +22,11 @@ FaceFigures FaceJudge::operator()(const CorrespondenceQuality& quality, std::spa
   for (const double score : scores) squares -= square(score);
   const double distance = mahalanobis(scores);
   const auto nearer = std::ranges::lower_bound(ranked_, distance * (1 - 1e-9)) - ranked_.begin();
-  return {quality, describe_doubts(quality, model_.usual_distance),
+  return {quality, describe_doubts(quality, model_.usual),
           root(greater(squares, 0.0) / static_cast<double>(model_.mean.size())), distance,
-          100.0 * static_cast<double>(nearer) / static_cast<double>(ranked_.size())};
+          ranked_.size() < 4 * scores.size()
+              ? NAN
+              : 100.0 * static_cast<double>(nearer) / static_cast<double>(ranked_.size())};
 }
 
 }  // namespace facewright::model

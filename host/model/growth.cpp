@@ -77,11 +77,12 @@ void trace(const Executor& executor, const AgeGroup& group, const Stops& stops, 
   });
 
   trajectory.gaps = smoother.gaps();
-  for (const auto [from, to] : trajectory.gaps) {
+  if (const std::vector<AgeSpan>& gaps = trajectory.gaps; !gaps.empty()) {
     growth.notes.push_back(
-        fmt::format("the group {:?} has nobody between the ages of {} and {}, a gap wider than the kernel; its "
+        fmt::format("the group {:?} has nobody between the ages of {} and {}, a gap wider than the kernel{}; its "
                     "trajectory leaves those ages out",
-                    group.name, from, to));
+                    group.name, gaps[0].from, gaps[0].to,
+                    gaps.size() > 1 ? fmt::format(", and {} more like it", gaps.size() - 1) : ""));
   }
   for (std::size_t stop = 0; stop < ages.size(); ++stop) {
     const auto [age, is_marked] = ages[stop];

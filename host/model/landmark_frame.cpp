@@ -42,6 +42,27 @@ FaceLandmarks mean_landmarks(std::span<const FaceLandmarks> everyones) {
   return upright(mean);
 }
 
+FaceLandmarks with_bridge_moved(FaceLandmarks landmarks, bool to_nasion) {
+  constexpr double ratio = 1 + 10 / seal::usual_face_height;  // Nasion lies about 10 mm higher
+  Point& bridge = landmarks[landmark::sellion];
+  bridge = between(landmarks[landmark::gnathion], bridge, to_nasion ? ratio : 1 / ratio);
+  return landmarks;
+}
+
+double landmark_shift(FaceLandmarks own, const FaceLandmarks& mean) {
+  const auto size_of = [](const FaceLandmarks& points) {
+    const Point centre = centroid(Serial(), points.data(), landmark::count);
+    double squares = 0;
+    for (const Point point : points) squares += squared_norm(point - centre);
+    return root(squares);
+  };
+  const double scale = size_of(mean) / size_of(own);
+  for (Point& point : own) point = scale * point;
+  DensePose pose{};
+  find_deviations(Serial(), {own.data(), 1, landmark::count, mean.data(), &pose}, 0);
+  return norm(std::ranges::max(own, {}, [](Point deviation) { return norm(deviation); }));
+}
+
 bool is_central(const FaceLandmarks& mean, Point point) {
   using namespace landmark;
   const double height = seal::face_height(mean);

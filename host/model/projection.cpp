@@ -49,7 +49,7 @@ class FaceScorer {
       const Array<Point> rebuilt = model_.face(fit.scores.values);
       moved = 0;
       for (std::size_t i = 0; i < rebuilt.size(); ++i) {
-        if (face.distances[i] < least_hole_depth || model_.reference.central[i] != 0) continue;
+        if (!face.missing[i]) continue;
         const Point guess = unplaced(fit.poses[0], rebuilt[i]);
         moved = greater(moved, norm(guess - std::exchange(face.points[i], guess)));
       }
@@ -79,7 +79,8 @@ Array<Point> ShapeModel::face(std::span<const double> weights) const {
   Array<Point> vertices = mean;
   double* const sums = model::coordinates(vertices.data());
   for (Index k = 0; const double weight : weights) {
-    if (!kernels::is_finite(weight)) throw OptionError("a score must be a finite number");
+    if (!(std::abs(weight) < 1e9))
+      throw OptionError(fmt::format("a score must be under 1e9 in magnitude, not {}", weight));
     for (Index i = 0; const double entry : modes.row(k++)) sums[i++] += weight * entry;
   }
   return vertices;
@@ -96,15 +97,15 @@ Projection project(const Executor& executor, const ShapeModel& model, const Scan
   Projection result{.scores = Matrix(0, model.modes.rows)};
   for (Index first = 0; first < scans.size(); first += batch) {
     std::vector<Correspondence> found(std::min(batch, scans.size() - first));
-    result.rejected.append_range(
-        correspond_each(executor, model.reference, scans, first, first + std::ssize(found),
-                        [&](Index scan, Correspondence own) { found[scan - first] = std::move(own); }));
+    result.rejected.append_range(correspond_each(
+        executor, model.reference, scans, first, first + std::ssize(found),
+        [&](Index scan, Correspondence own) { found[scan - first] = std::move(own); }, MissingParts::marked));
     std::vector<Index> used;
     Array<Point> faces;
     faces.reserve(found.size() * points);
     for (Index i = 0; i < std::ssize(found); ++i) {
       if (found[i].points.empty()) continue;
-      if (found[i].quality.lacking_percent > 0) scorer.fill_in(found[i]);
+      if (!found[i].missing.empty()) scorer.fill_in(found[i]);
       used.push_back(i);
       faces.append_range(found[i].points);
     }
@@ -122,7 +123,7 @@ Projection project(const Executor& executor, const ShapeModel& model, const Scan
         return moved_points(aligned, [&](Point point) { return unplaced(pose, point); });
       };
       on_face({first + used[row], scored.scores.row(row),
-               moved_points(own.points, [&](Point point) { return placed(pose, point); }), to_scan});
+               moved_points(own.points, [&](Point point) { return placed(pose, point); }), own.missing, to_scan});
     }
   }
   if (result.faces.empty()) refuse_scans("none of the scans can be used", result.rejected);

@@ -58,13 +58,8 @@ class ReferenceChooser {
   Reference choose() {
     const std::vector<Index> usable = read_landmarks();
     read_pilots(usable);
-    const std::vector<Point> probes = spread_probes();
-    std::optional<Pilot> named;
-    const Pilot& base = options_.base ? named.emplace(named_base(probes)) : best_pilot(probes);
-    Reference reference{mean_, mended_base(base.warped.mesh(), base.warped.was_cloud()), scans_.faces[base.scan]};
-    reference.trim_distance = options_.trim_distance;
-    vote(reference);
-    return reference;
+    Reference best = based_on(best_pilot(spread_probes()));
+    return options_.base ? based_on(named_base(best)) : best;
   }
 
  private:
@@ -89,16 +84,21 @@ class ReferenceChooser {
     executor_.report({"reading landmarks"});
     std::vector<Index> usable(scans_.size());
     for (Index scan = 0; scan < scans_.size(); ++scan) usable[scan] = scan;
-    std::vector<FaceLandmarks> landmarks(usable.size());
-    try_each(usable, [&](Index scan) { seal::frame_of_face(landmarks[scan] = scans_.landmarks(scan)); });
+    std::vector<LandmarkedScan> read(usable.size());
+    try_each(usable, [&](Index scan) { seal::frame_of_face((read[scan] = scans_.landmarks(scan)).landmarks); });
     std::erase_if(usable, [&](Index scan) { return !faults_[scan].empty(); });
     if (usable.empty()) refuse();
-    for (std::size_t i = 0; i < usable.size(); ++i) landmarks[i] = landmarks[usable[i]];
-    mean_ = mean_landmarks(std::span(landmarks).first(usable.size()));
+    const bool nasion =
+        2 * std::ranges::count_if(usable, [&](Index scan) { return read[scan].uses_nasion; }) > std::ssize(usable);
+    std::vector<FaceLandmarks> landmarks(usable.size());
+    std::ranges::transform(usable, landmarks.begin(), [&](Index scan) {
+      return read[scan].uses_nasion == nasion ? read[scan].landmarks : with_bridge_moved(read[scan].landmarks, nasion);
+    });
+    common_ = {.landmarks = mean_landmarks(landmarks), .trim_distance = options_.trim_distance, .uses_nasion = nasion};
     return usable;
   }
 
-  Pilot read_pilot(Index scan) const { return {scan, {one_thread_, scans_.read(one_thread_, scan), mean_}}; }
+  Pilot read_pilot(Index scan) const { return {scan, {one_thread_, scans_.read(one_thread_, scan), common_}}; }
 
   void read_pilots(std::span<const Index> usable) {
     constexpr Index wanted = 12;
@@ -119,7 +119,7 @@ class ReferenceChooser {
   /// Some points of every pilot's face.
   std::vector<Point> spread_probes() const {
     constexpr std::size_t each = 200;
-    const double reach = seal::face_reach(seal::face_height(mean_));
+    const double reach = seal::face_reach(seal::face_height(common_.landmarks));
     std::vector<Point> probes;
     for (const Pilot& pilot : pilots_) {
       const Mesh& mesh = pilot.warped.mesh();
@@ -140,7 +140,8 @@ class ReferenceChooser {
       cost += lesser(found.distance, options_.trim_distance) / static_cast<double>(probes.size());
     const Array<Point>& vertices = scan.mesh().vertices;
     Edges(scan.mesh()).for_each([&](std::int32_t from, std::int32_t to, Index uses) {
-      if (uses == 1 && is_central(mean_, vertices[from])) cost += per_central_rim * norm(vertices[to] - vertices[from]);
+      if (uses == 1 && is_central(common_.landmarks, vertices[from]))
+        cost += per_central_rim * norm(vertices[to] - vertices[from]);
     });
     return cost;
   }
@@ -155,17 +156,20 @@ class ReferenceChooser {
     return pilots_[std::ranges::min_element(costs) - costs.begin()];
   }
 
-  Pilot named_base(std::vector<Point> probes) const try {
-    constexpr double most_missed = 0.03;
-    const auto found = std::ranges::find(scans_.faces, *options_.base);
-    if (found == scans_.faces.end()) throw InputError("no scan has that ID");
-    Pilot base = read_pilot(found - scans_.faces.begin());
-    std::erase_if(probes, [&](Point probe) { return !is_central(mean_, probe); });
-    const Array<SurfacePoint> closest = base.warped.bvh().closest_points(probes, 1.5 * least_hole_depth);
-    const auto missed = static_cast<double>(std::ranges::count(closest, -1, &SurfacePoint::triangle));
-    if (missed > most_missed * static_cast<double>(probes.size()))
-      throw InputError("it lacks part of the central face");
-    return base;
+  Reference based_on(const Pilot& base) const {
+    Reference reference = common_;
+    reference.base = mended_base(base.warped.mesh(), base.warped.was_cloud());
+    reference.base_face = scans_.faces[base.scan];
+    vote(reference);
+    return reference;
+  }
+
+  /// It must pass against the best base, as any scan must.
+  Pilot named_base(const Reference& best) const try {
+    const Index scan = std::ranges::find(scans_.faces, options_.base) - scans_.faces.begin();
+    if (scan == scans_.size()) throw InputError("no scan has that ID");
+    correspond(one_thread_, best, scans_.read(one_thread_, scan));
+    return read_pilot(scan);
   } catch (const InputError& error) {
     throw OptionError(fmt::format("{:?} cannot be the base: {}", *options_.base, error.what()));
   }
@@ -186,7 +190,7 @@ class ReferenceChooser {
                std::ssize(found);
       };
       wanted[i] = half_are_within(options_.trim_distance);
-      reference.central[i] = is_central(mean_, vertices[i]) && half_are_within(least_hole_depth) ? 1 : 0;
+      reference.central[i] = is_central(common_.landmarks, vertices[i]) && half_are_within(least_hole_depth) ? 1 : 0;
     }
     trim(reference, wanted);
   }
@@ -196,7 +200,7 @@ class ReferenceChooser {
   const ScanSet& scans_;
   const ReferenceOptions& options_;
   std::vector<std::string> faults_;
-  FaceLandmarks mean_{};
+  Reference common_{};  ///< All but the base
   std::vector<Pilot> pilots_;
 };
 
@@ -230,7 +234,7 @@ ScanSet ScanSet::of(std::vector<std::string> faces, std::span<const LandmarkedSc
   require_size("the scans' IDs", std::ssize(faces), std::ssize(scans));
   return {std::move(faces),
           {},
-          [scans](Index scan) { return scans[scan].landmarks; },
+          [scans](Index scan) { return LandmarkedScan{{}, scans[scan].landmarks, scans[scan].uses_nasion}; },
           [scans](const Executor& /*executor*/, Index scan) { return scans[scan]; }};
 }
 

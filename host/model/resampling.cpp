@@ -179,11 +179,14 @@ void read_errors(std::span<const double> totals, TrajectoryPoint& point) {
 
 /// Labels are shuffled only among people of about one age, so groups of different ages do not seem to differ for it.
 std::vector<Stratum> strata_of(const AgeGroup& pooled, std::span<const int> labels, double width) {
+  constexpr int enough = 8;
   const double span = lesser(width / 4, (pooled.ages.back() - pooled.ages.front()) / 10);
   std::vector<Stratum> strata;
   double start = -infinity;
   for (std::size_t i = 0; i < labels.size(); ++i) {
-    if (const double age = pooled.sample.ages[pooled.people[i]]; age >= start + span) {
+    const double age = pooled.sample.ages[pooled.people[i]];
+    const bool is_full = i > 0 && strata.back().people >= enough && age > pooled.sample.ages[pooled.people[i - 1]];
+    if (is_full || age >= start + span) {
       strata.emplace_back();
       start = age;
     }

@@ -1,6 +1,8 @@
 #include "host/model/warped_scan.hpp"
 
+#include "host/geometry/mesh_parts.hpp"
 #include "host/geometry/thin_plate_spline.hpp"
+#include "host/model/landmark_frame.hpp"
 #include "host/seal/face_surface.hpp"
 #include "kernels/math/point.hpp"
 
@@ -9,14 +11,21 @@ namespace {
 
 using namespace kernels;
 
-/// Leaves the scan with triangles, and returns its vertices.
-Array<Point> checked_vertices(const Executor& executor, LandmarkedScan& scan) {
+/// Leaves the scan with triangles and the reference's kind of landmarks, and returns its vertices.
+Array<Point> checked_vertices(const Executor& executor, LandmarkedScan& scan, const Reference& reference) {
   validate(scan.mesh);
-  seal::frame_of_face(scan.landmarks);
+  const FaceFrame frame = seal::frame_of_face(scan.landmarks);
   if (scan.mesh.triangles.empty()) {
-    Mesh front = seal::front_of(scan.mesh, scan.landmarks);
-    if (front.triangles.empty()) seal::require_on_scan(executor, scan.mesh, scan.landmarks, std::nullopt);
-    scan.mesh = std::move(front);
+    const double reach = 1.5 * seal::face_reach(seal::face_height(scan.landmarks));
+    Mesh head = seal::surface_of_cloud(
+        part_of(scan.mesh, [&](std::size_t i) { return norm(scan.mesh.vertices[i] - frame.origin) < reach; }).vertices);
+    if (head.triangles.empty()) seal::require_on_scan(executor, scan.mesh, scan.landmarks, std::nullopt);
+    scan.mesh = std::move(head);
+  }
+  if (scan.uses_nasion != reference.uses_nasion) {
+    const std::array guess = {with_bridge_moved(scan.landmarks, reference.uses_nasion)[landmark::sellion]};
+    const SurfacePoint found = Bvh(executor, scan.mesh).closest_points(guess, ReferenceOptions{}.trim_distance)[0];
+    scan.landmarks[landmark::sellion] = found.point;
   }
   return scan.mesh.vertices;
 }
@@ -29,16 +38,18 @@ Mesh warped_onto(const LandmarkedScan& scan, const FaceLandmarks& mean) {
 
 }  // namespace
 
-WarpedScan::WarpedScan(const Executor& executor, LandmarkedScan scan, const FaceLandmarks& mean)
+WarpedScan::WarpedScan(const Executor& executor, LandmarkedScan scan, const Reference& reference)
     : was_cloud_(scan.mesh.triangles.empty()),
-      original_(checked_vertices(executor, scan)),
-      warped_(warped_onto(scan, mean)),
+      original_(checked_vertices(executor, scan, reference)),
+      warped_(warped_onto(scan, reference.landmarks)),
       bvh_(executor, warped_) {
-  const Array<SurfacePoint> found = bvh_.closest_points(mean);
+  const Array<SurfacePoint> found = bvh_.closest_points(reference.landmarks);
   seal::LandmarkDistances gaps{};
   for (int k = 0; k < landmark::count; ++k)
     gaps[k] = found[k].triangle < 0 ? infinity : norm(unwarped(found[k]) - scan.landmarks[k]);
-  landmark_gap_ = seal::require_on_scan(executor, scan.mesh, scan.landmarks, gaps);
+  quality_.landmark_gap = seal::require_on_scan(executor, scan.mesh, scan.landmarks, gaps);
+  quality_.landmark_shift = landmark_shift(scan.landmarks, reference.landmarks);
+  quality_.has_moved_landmark = scan.uses_nasion != reference.uses_nasion;
 }
 
 Point WarpedScan::unwarped(const SurfacePoint& found) const {

@@ -70,7 +70,8 @@ std::vector<Likeness> face_pictures(const Workers& workers, std::span<const Sitt
 std::vector<std::uint32_t> vertex_colours(std::span<const double> values, const ColourScale& scale) {
   std::vector<std::uint32_t> colours(values.size());
   std::ranges::transform(values, colours.begin(), [&](double value) {
-    return std::to_underlying(ramp_colour(scale.ramp, (value - scale.range.low) / scale.range.length()));
+    return std::to_underlying(
+        std::isnan(value) ? Colour::grey : ramp_colour(scale.ramp, (value - scale.range.low) / scale.range.length()));
   });
   return colours;
 }

@@ -23,6 +23,7 @@ enum class Views { front, front_and_side };
 std::vector<Likeness> face_pictures(const kernels::Workers& workers, std::span<const Sitter> sitters,
                                     std::span<const Triangle> triangles, int height, Views views);
 
+/// NaN is grey.
 std::vector<std::uint32_t> vertex_colours(std::span<const double> values, const ColourScale& scale);
 
 }  // namespace facewright::report

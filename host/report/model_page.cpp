@@ -167,7 +167,8 @@ std::string projection_page(const ShapeModel& model, const Projection& projectio
       legend({{"The model's faces", own, LegendEntry::Kind::dot}, {"These faces", projected, LegendEntry::Kind::dot}}));
   add_face_list(page, projection.faces, projection.figures, most_listed);
   page.aside(
-      "The percentile is among the model's own faces. A large residual marks a shape that the modes cannot make.");
+      "The percentile is among the model's own faces, if it has four or more to a mode. A large residual marks a shape "
+      "that the modes cannot make.");
   add_closing_sections(page, run, projection.rejected);
   return page.text();
 }
@@ -186,11 +187,11 @@ std::string prediction_page(const kernels::Workers& workers, const ShapeModel& m
     for (std::size_t k = 2; k < pictures.size(); ++k)
       panels.push_back(panel(html("Predicted at {:g}", person.ages[k - 2]), pictures[k].front));
     page.section(shortened(person.face));
-    page.figure(
-        panels,
-        html("{} mm RMS from the mean of the group <b>{}</b> at {:g}. Red stands out from it, and blue lies behind it.",
-             decimal(person.rms_difference, 1), shortened(person.group), person.age),
-        colour_bar(difference_scale, "Signed difference (mm)"));
+    page.figure(panels,
+                html("{} mm RMS from the mean of the group <b>{}</b> at {:g}. Red stands out from it, blue lies behind "
+                     "it, and dark grey is not on the scan.",
+                     decimal(person.rms_difference, 1), shortened(person.group), person.age),
+                colour_bar(difference_scale, "Signed difference (mm)"));
   }
   page.paragraph(rest_is_in("predictions.csv", std::ssize(sitters), std::ssize(outcome.people)));
   add_closing_sections(page, run, outcome.rejected);

@@ -105,6 +105,18 @@ std::string explain_landmarks_off(const Executor& executor, const Mesh& scan, co
   return {};
 }
 
+/// The part of a scan within reach of its face, as welded triangles even if it was a cloud.
+Mesh front_of(const Mesh& scan, const FaceLandmarks& landmarks) {
+  const FaceFrame frame = frame_of_face(landmarks);
+  // The frame has yet to be refined, so this takes a little more than the skin will.
+  const double reach = 1.1 * face_reach(face_height(landmarks));
+  const Mesh front = part_of(scan, [&](std::size_t i) {
+    const Point offset = scan.vertices[i] - frame.origin;
+    return squared_norm(offset) < square(reach) && dot(offset, frame.out) > 0;
+  });
+  return scan.triangles.empty() ? surface_of_cloud(front.vertices) : welded(front);
+}
+
 }  // namespace
 
 double face_height(const FaceLandmarks& landmarks) { return norm(landmarks[sellion] - landmarks[gnathion]); }
@@ -126,16 +138,9 @@ FaceFrame frame_of_face(const FaceLandmarks& landmarks) {
   return frame;
 }
 
-Mesh front_of(const Mesh& scan, const FaceLandmarks& landmarks) {
-  constexpr double cloud_spacing = 1, longest_cloud_edge = 14;
-  const FaceFrame frame = frame_of_face(landmarks);
-  // The frame has yet to be refined, so this takes a little more than the skin will.
-  const double reach = 1.1 * face_reach(face_height(landmarks));
-  const Mesh front = part_of(scan, [&](std::size_t i) {
-    const Point offset = scan.vertices[i] - frame.origin;
-    return squared_norm(offset) < square(reach) && dot(offset, frame.out) > 0;
-  });
-  return scan.triangles.empty() ? triangulate_cloud(front.vertices, cloud_spacing, longest_cloud_edge) : welded(front);
+Mesh surface_of_cloud(std::span<const Point> cloud) {
+  constexpr double spacing = 1, longest_edge = 14;
+  return triangulate_cloud(cloud, spacing, longest_edge);
 }
 
 double require_on_scan(const Executor& executor, const Mesh& scan, const FaceLandmarks& landmarks,

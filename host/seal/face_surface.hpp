@@ -23,8 +23,8 @@ FaceFrame frame_behind(Point sellion, Point gnathion, Point right);
 /// Throws InputError if the landmarks are not laid out as a face's.
 FaceFrame frame_of_face(const FaceLandmarks& landmarks);
 
-/// The part of a scan within reach of its face, as welded triangles even if it was a cloud.
-Mesh front_of(const Mesh& scan, const FaceLandmarks& landmarks);
+/// At a spacing that suits a face.
+Mesh surface_of_cloud(std::span<const Point> cloud);
 
 using LandmarkDistances = std::array<double, landmark::count>;
 

@@ -86,6 +86,16 @@ std::string_view landmark::label(Name name) {
   return labels.at(name);
 }
 
+bool uses_nasion(std::span<const Landmark> landmarks) {
+  const auto has = [&](bool stand_in) {
+    return std::ranges::any_of(landmarks, [&](const Landmark& each) {
+      const std::optional<Meaning> meaning = meaning_of(each.label);
+      return each.position && meaning && meaning->name == landmark::sellion && meaning->stands_in == stand_in;
+    });
+  };
+  return has(true) && !has(false);
+}
+
 FaceLandmarks match_landmarks(std::span<const Landmark> landmarks) {
   const bool is_labelled =
       std::ranges::any_of(landmarks, [](const Landmark& each) { return meaning_of(each.label).has_value(); });

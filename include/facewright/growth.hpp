@@ -38,7 +38,7 @@ struct GrowthOptions {
   std::vector<double> ages;  ///< Those to mark. Empty: round ones
   int resamples = 10'000;    ///< Of the bootstrap; 0 leaves it out
   int permutations = 10'000;
-  std::uint64_t seed = 0;
+  std::uint64_t seed = 1;
 };
 
 /// The mean of people around one age.

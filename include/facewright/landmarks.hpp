@@ -41,4 +41,7 @@ using FaceLandmarks = std::array<Point, landmark::count>;
 /// If no label is known, there must be just nine, in order. Throws InputError if one is missing or given twice.
 FaceLandmarks match_landmarks(std::span<const Landmark> landmarks);
 
+/// Whether match_landmarks would give nasion in the place of sellion.
+bool uses_nasion(std::span<const Landmark> landmarks);
+
 }  // namespace facewright

@@ -88,6 +88,7 @@ struct Prediction {
   double age = 0;
   /// Of its signed difference from the normal face, in mm.
   double rms_difference = 0, least_difference = 0, greatest_difference = 0;
+  double effective = 0;      ///< How many people that normal face stands on
   std::vector<double> ages;  ///< Those asked for that its group reaches
 };
 

@@ -19,8 +19,8 @@ struct ShapeModel {
   std::vector<double> variances;  ///< Of each score, in mm², with divisor faces - 1
   double total_variance = 0;      ///< With that of the modes not kept
   std::vector<std::string> faces;
-  Matrix scores;              ///< (faces, modes)
-  double usual_distance = 0;  ///< See describe_doubts
+  Matrix scores;  ///< (faces, modes)
+  UsualQuality usual;
 
   /// The mean, plus the first modes times their scores.
   Array<Point> face(std::span<const double> scores = {}) const;
@@ -57,7 +57,9 @@ struct FaceFigures {
   std::string doubts;
   double residual = 0;     ///< RMS over the vertices: what the modes leave unexplained
   double mahalanobis = 0;  ///< Its distance from the mean, in the modes' standard deviations
-  double percentile = 0;   ///< Of the model's own faces, the share that are nearer than that
+  /// Of the model's own faces, the share that are nearer than that. NaN with under four of them to a mode, since they
+  /// then lie much further out along their own modes than any new face does.
+  double percentile = 0;
 };
 
 struct Modelling {
@@ -86,7 +88,8 @@ struct Projection {
 struct ProjectedFace {
   Index scan;
   std::span<const double> scores;
-  std::span<const Point> aligned;  ///< Its vertices, laid on the mean
+  std::span<const Point> aligned;   ///< Its vertices, laid on the mean
+  const std::vector<bool>& filled;  ///< Those that are the model's guess. Empty if none is
   /// Takes vertices from there to the scan's coordinates.
   std::function<Array<Point>(std::span<const Point>)> to_scan;
 };

@@ -6,7 +6,6 @@
 #include "facewright/model_jobs.hpp"
 #include "facewright/scan_io.hpp"
 #include "host/io/npz.hpp"
-#include "host/jobs/saved_model.hpp"
 #include "tests/cli/process.hpp"
 #include "tests/model/made_up_people.hpp"
 #include "tests/support/backends.hpp"
@@ -32,8 +31,9 @@ class ModelCommands : public testing::Test {
         rows += fmt::format("{},{},{},{}\n", landmark::label(static_cast<landmark::Name>(name++)), x, y, z);
       scratch.write("scans/" + people.ids[i] + ".csv", rows);
       scratch.write("scans/" + people.ids[i] + ".ply", encoded(people.scans[i].mesh, test::MeshEncoding::ply_little));
+      const auto rank = std::ranges::count_if(people.sizes, [&](double size) { return size < people.sizes[i]; });
       subjects += fmt::format("{};private;{:.0f},5;{}\r\n", people.ids[i], 100 * people.sizes[i] - 65,
-                              i % 2 == 0 ? "F" : "../M");
+                              rank % 2 == 0 ? "F" : "../M");
     }
     scratch.write("scans/subjects.csv", subjects);
     ASSERT_EQ(run("model scans -o model " + options).status, 0);
@@ -75,17 +75,17 @@ TEST_F(ModelCommands, ModelProjectAndMorph) {
 
 TEST_F(ModelCommands, GrowthAndPrediction) {
   make_model();
-  ASSERT_EQ(run("growth model -o out --ages 20,30 --resamples 200 --permutations 200").status, 0);
+  ASSERT_EQ(run("growth model -o out --ages 20,30 --width 12 --resamples 200 --permutations 200").status, 0);
   EXPECT_THAT(text("out/trajectories.csv"),
               AllOf(StartsWith("group,age,t,pc1"), HasSubstr("\nF,20,"), Not(HasSubstr("\nF,25,"))));
   // Size is (age + 64.5) / 100.
   EXPECT_NEAR(extent("out/faces/F-30.ply") / extent("out/faces/F-20.ply"), 94.5 / 84.5, 0.04);
   EXPECT_TRUE(exists(scratch / "out/faces/%2E.%2FM-20.ply"));
 
-  ASSERT_EQ(run("predict model scans/p000.ply -o aged --age 20 --group f --to 20,30").status, 0);
+  ASSERT_EQ(run("predict model scans/p000.ply -o aged --age 20 --group f --width 12 --to 20,30").status, 0);
   EXPECT_NEAR(extent("aged/aged/p000-20.ply"), extent("aged/differences/p000.ply"), 1e-3);
   EXPECT_NEAR(extent("aged/aged/p000-30.ply") / extent("aged/aged/p000-20.ply"), 1.12, 0.06);
-  EXPECT_THAT(run("predict model scans/p000.ply -o aged --age 20 --group F --to 90").err,
+  EXPECT_THAT(run("predict model scans/p000.ply -o aged --age 20 --group F --width 12 --to 90").err,
               HasSubstr("reaches only ages"));
 }
 
@@ -111,11 +111,6 @@ TEST(SavedModel, FormatOneOpensWhole) {
   const test::MadeUpPeople people(4, 9);
   EXPECT_EQ(model.faces, people.ids);
   EXPECT_LT(test::relative_error(project(test::cpu(), model, people.set()).scores.values, model.scores.values), 1e-6);
-}
-
-TEST(SavedModel, DISABLED_Make) {
-  const test::MadeUpPeople people(4, 9);
-  jobs::write_model({"/tmp/format-1.npz", "x"}, build_model(test::cpu(), people.set()).model);
 }
 
 TEST_F(ModelCommands, RowsWithNoAgeOrGroupAreSetAside) {

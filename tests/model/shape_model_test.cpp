@@ -150,8 +150,30 @@ TEST(SurfaceModels, WhatAScanLacksHasNoSayInItsScores) {
   const std::array cut = {
       test::cropped_scan(people.scans[0], [&](Point p) { return p.x < top || p.z > 45 * people.sizes[0]; })};
   const Projection projection = project(test::cpu(), model, ScanSet::of({"cut"}, cut));
-  EXPECT_GT(projection.figures[0].quality.lacking_percent, 2);
+  EXPECT_THAT(projection.figures[0].doubts, HasSubstr("filled in from the model"));
   EXPECT_NEAR(projection.scores(0, 0), model.scores(0, 0), 0.03 * std::sqrt(model.variances[0]));
+}
+
+TEST(SurfaceModels, NasionAmongSellionsIsMovedAndFlagged) {
+  MadeUpPeople people(12, 3);
+  const ShapeModel model = build_model(test::cpu(), people.set()).model;
+  std::array<LandmarkedScan, 2> scans = {people.scans[0], people.scans[0]};
+  for (LandmarkedScan& scan : scans)
+    scan.landmarks[landmark::sellion] = people.sizes[0] * test::MadeUpHead{}.skin(43, 0);
+  scans[0].uses_nasion = true;
+  const Projection projection = project(test::cpu(), model, ScanSet::of({"labelled", "mislabelled"}, scans));
+  const auto error = [&](Index row) {
+    return test::largest_difference(projection.scores.row(row), model.scores.row(0));
+  };
+  EXPECT_LT(error(0), 0.4 * error(1));
+  EXPECT_THAT(projection.figures[0].doubts, HasSubstr("nasion"));
+}
+
+TEST(SurfaceModels, AScanThatTrimsMuchIsNamed) {
+  MadeUpPeople people(6, 4);
+  people.scans[0] = test::cropped_scan(people.scans[0], [&](Point p) { return p.z > 35 * people.sizes[0]; });
+  EXPECT_THAT(build_model(test::cpu(), people.set(), {{.trim_distance = 8}}).notes,
+              ElementsAre(HasSubstr("\"p000\" alone trims")));
 }
 
 TEST(SurfaceModels, SpillingChangesNothing) {
