@@ -19,15 +19,18 @@ struct PeopleTable {
             static_cast<int>(divide_up<Index>(smoothing_lead + group.sums.columns, smoothing_block) * smoothing_block)),
         middle_age((group.ages.front() + group.ages.back()) / 2) {
     const Index count = std::ssize(group.people), columns = group.sums.columns;
-    std::vector<double> centre(columns), rows(count * width);
+    std::vector<double> centre(columns), rows(count * (width + 1));
     for (Index place = 0; place < group.sums.rows; ++place) {
       for (Index j = 0; j < columns; ++j) centre[j] += group.sums(place, j) / static_cast<double>(count);
     }
-    for (double* row = rows.data(); const Index person : group.people) {
-      row[0] = 1;
-      row[1] = group.sample.ages[person] - middle_age;
-      for (Index j = 0; j < columns; ++j) row[smoothing_lead + j] = group.sample.values(person, j) - centre[j];
-      row += width;
+    for (Index place = 0; const Index person : group.people) {
+      const auto entry = [&](Index column) -> double& {
+        return rows[(column / smoothing_block * count + place) * smoothing_block + column % smoothing_block];
+      };
+      entry(0) = 1;
+      rows[count * width + place] = entry(1) = group.sample.ages[person] - middle_age;
+      for (Index j = 0; j < columns; ++j) entry(smoothing_lead + j) = group.sample.values(person, j) - centre[j];
+      ++place;
     }
     entries = upload(executor, rows);
   }

@@ -40,7 +40,7 @@ struct RampTerm {
 /// Kernel-weighted means at some ages. Each kernel is a sum of ramps, factor · max(node - age, 0), so one pass over the
 /// people serves all the ages at once.
 struct Smoothing {
-  const double* table;  ///< (people, width), in order of age
+  const double* table;  ///< In order of age: (blocks, people, smoothing_block), and then the ages alone
   int people;
   int width;             ///< A multiple of smoothing_block
   const AgeNode* nodes;  ///< In order

@@ -40,13 +40,14 @@ class ResampledMeans {
   /// For each node u, Σ count · value · (u - age) over those who are younger.
   template <class Count>
   FW_INLINE void sum_ramps(int column, Count count_of) const {
+    const double* const rows = smoothing_.table + Index{column} * smoothing_.people;
+    const double* const ages = smoothing_.table + Index{smoothing_.width} * smoothing_.people;
     Value sums[2][smoothing_block] = {};
     for (int node = 0, person = 0; node < smoothing_.node_count; ++node) {
       const AgeNode at = smoothing_.nodes[node];
       for (; person < at.people_below; ++person) {
-        const double* const row = smoothing_.table + Index{person} * smoothing_.width;
-        const Value count = count_of(person), moments[] = {count, count * row[1]};
-        add_outer_product(sums, moments, row + column);
+        const Value count = count_of(person), moments[] = {count, count * ages[person]};
+        add_outer_product(sums, moments, rows + Index{person} * smoothing_block);
       }
       FW_UNROLL
       for (int k = 0; k < smoothing_block; ++k) ramps_[node * smoothing_block + k] = at.age * sums[0][k] - sums[1][k];

@@ -15,7 +15,7 @@ def weights(ages: Floats, centres: Floats, width: float, kernel: str) -> Floats:
 def standard_errors(
     table: Floats, centres: Floats, width: float, kernel: str, resamples: int, block: int, threads: int
 ) -> Floats:
-    """The table's first column is the age. Each resample's mean is taken back to the wanted age along the trajectory."""
+    """The first column is the age. Each resample's mean is taken back to the wanted age along the trajectory."""
     people, ages = len(table), table[:, 0]
 
     def means_at(places: Floats) -> Floats:

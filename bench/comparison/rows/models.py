@@ -70,14 +70,14 @@ def beside_vtk(bench: Bench, sample: Sample) -> Iterator[Line]:
     locator = min(
         locators, key=lambda name: measure(Contender(name, partial(trial, locators[name], threads)), 1).seconds
     )
-    searches = {
+    searches: dict[str, tuple[surface_model.Search, int]] = {
         f"VTK ({locator}) and NumPy": (locators[locator], 5),
         "libigl, VTK and NumPy": (surface_model.igl_search, 2),
     }
     for name, (search, aim) in searches.items():
         peer = race([Contender(name, partial(surface_model.build, scans, base, search, threads))], 1)
         line = Line(f"{len(scans)} scans, files to model", bench.widest_cpu.machine, target_ratio=aim)
-        # The peer keeps scraps of ear that we drop, so this is only a sign that it did the same job.
+        # The peer does not mend its base or drop scraps, so this is only a sign that it did the same job.
         yield judge(
             line, ours, peer, lambda own, other: [Check(difference([own["variances"][:3]], [other.variances[:3]]), 0.1)]
         )
