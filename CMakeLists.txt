@@ -54,6 +54,8 @@ target_compile_definitions(facewright PRIVATE FACEWRIGHT_VERSION="${PROJECT_VERS
 target_link_libraries(facewright PRIVATE facewright-internal TBB::tbb nlohmann_json::nlohmann_json FastFloat::fast_float
                                          pugixml::pugixml nanoflann::nanoflann ${FACEWRIGHT_STB} ${FACEWRIGHT_MINIZIP})
 
+add_library(facewright::facewright ALIAS facewright)
+
 include(cmake/InstructionSets.cmake)
 include(cmake/Cuda.cmake)
 include(cmake/EmbedDatasets.cmake)
@@ -62,7 +64,8 @@ file(GLOB command_sources CONFIGURE_DEPENDS host/cli/*.cpp)
 add_executable(facewright-cli ${command_sources})
 set_target_properties(facewright-cli PROPERTIES OUTPUT_NAME facewright)
 target_link_libraries(facewright-cli PRIVATE facewright facewright-internal CLI11::CLI11)
-install(TARGETS facewright-cli)
+
+include(cmake/Package.cmake)
 
 facewright_group_by_folder(facewright facewright-cli)
 

@@ -12,7 +12,7 @@ target_link_libraries(facewright-bench PRIVATE facewright facewright-internal fa
                                                benchmark::benchmark_main)
 
 add_library(facewright-bridge MODULE native/bridge.cpp native/cpu_peak.cpp)
-target_link_libraries(facewright-bridge PRIVATE facewright facewright-internal facewright-lapack-loops TBB::tbb
+target_link_libraries(facewright-bridge PRIVATE facewright-shared facewright-internal facewright-lapack-loops TBB::tbb
                                                 nlohmann_json::nlohmann_json)
 # Python may hold other copies of CUDA's runtime and of fmt: neither side may bind to the other's.
 target_link_options(facewright-bridge PRIVATE LINKER:--exclude-libs,ALL)

@@ -26,7 +26,7 @@ add_executable(facewright-tests ${test_sources})
 set_target_properties(facewright-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_compile_definitions(facewright-tests PRIVATE FACEWRIGHT_COMMAND="$<TARGET_FILE:facewright-cli>")
 target_compile_options(facewright-tests PRIVATE -Og)
-target_link_libraries(facewright-tests PRIVATE facewright facewright-emulated facewright-test-support
+target_link_libraries(facewright-tests PRIVATE facewright-shared facewright-emulated facewright-test-support
                                                nlohmann_json::nlohmann_json GTest::gtest_main)
 add_dependencies(facewright-tests facewright-cli)
 

@@ -48,7 +48,7 @@ void add_variogram_model(CLI::App& app, ModelChoice& model, TrendOrder& trend) {
       ->allow_extra_args(false)
       ->option_text("A[,B]");
   add_optional_number(app, "--angle", model.angle, "The direction of the first range, in degrees from x towards y");
-  app.add_flag("--anisotropic", model.anisotropic, "Fit two ranges and their angle");
+  app.add_flag("--anisotropic", model.anisotropic, "Fit two ranges and their angle")->excludes("--range");
   add_choice(app, "--trend", trend, std::array{TrendOrder::none, TrendOrder::linear, TrendOrder::quadratic},
              "A polynomial to remove first");
 }

@@ -73,6 +73,13 @@ void note_on_fit(KrigeOutcome& outcome, const KrigeSettings& settings) {
     outcome.notes.emplace_back(
         "the variogram does not level off within the cutoff, so it settles the model's slope but not its sill or "
         "range");
+  const auto [lowest, highest] = std::ranges::minmax(outcome.points, {}, &Point::z);
+  const auto is_wild = [&](double estimate) {
+    return std::max(lowest.z - estimate, estimate - highest.z) > highest.z - lowest.z;
+  };
+  if (const auto wild = std::ranges::count_if(outcome.predictions.estimates, is_wild); wild > 0 && highest.z > lowest.z)
+    outcome.notes.push_back(
+        fmt::format("{} of the estimates lie far outside the range of the values; look at their variances", wild));
   if (const double ratio = outcome.errors.standardised_rms; ratio < 0.5 || ratio > 2) {
     outcome.notes.push_back(fmt::format(
         "leave-one-out errors are {:.2g} times what the variances imply; another --model may suit better", ratio));
@@ -121,7 +128,7 @@ KrigeOutcome run_krige(const FolderJob& job, const KrigeSettings& settings) {
     outcome.structure =
         find_structure(executor, outcome.points, choice, settings.variogram, std::max(drift, outcome.options.trend));
     stopwatch.lap("variograms");
-    const Kriging kriging(executor, outcome.points, outcome.structure.model, outcome.options);
+    const Kriging kriging(executor, outcome.points, outcome.structure.model, settings.kriging);
     outcome.predictions = kriging.predict(outcome.places);
     stopwatch.lap("kriging");
     outcome.left_out = kriging.leave_one_out();

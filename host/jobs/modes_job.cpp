@@ -71,6 +71,9 @@ ModelModesOutcome run_modes(const FolderJob& job, const ModesSettings& settings)
   std::vector<Point> places =
       jobs::chosen_places(executor, settings.places, settings.columns, job.reading, points, outcome.notes);
   if (places.empty() && std::ssize(points) <= max_dense_mode_points) places = points;
+  if (places.empty())
+    outcome.notes.push_back(fmt::format("with over {} points, surfaces.csv has no rows unless --at or --grid is given",
+                                        max_dense_mode_points));
   stopwatch.lap("reading");
 
   SurfaceParts parts;

@@ -51,7 +51,8 @@ struct Kriging::State {
     if (const int neighbours = options.neighbours.value_or(every_point); neighbours == every_point) {
       global = std::make_unique<GlobalSystem>(executor, residuals, model, drift);
     } else {
-      local = std::make_unique<MovingNeighbourhood>(executor, residuals, model, drift, neighbours);
+      local = std::make_unique<MovingNeighbourhood>(executor, residuals, model, drift, neighbours,
+                                                    drift == Drift::linear && !wanted.neighbours);
     }
   }
 

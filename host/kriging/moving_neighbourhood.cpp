@@ -7,6 +7,16 @@ namespace facewright {
 
 static_assert(max_neighbours == kernels::most_neighbours && max_kriging_points < Index{1} << kernels::site_bits);
 
+MovingNeighbourhood::MovingNeighbourhood(const Executor& executor, std::span<const Point> points,
+                                         const StandardModel& model, Drift drift, int neighbours, bool looks_wider)
+    : executor_(executor), model_(model), drift_(drift), neighbours_(neighbours), tree_(executor, points) {
+  constexpr std::size_t thinning = 8;
+  if (!looks_wider || std::cmp_less_equal(points.size() / thinning, neighbours)) return;
+  std::vector<Point> fewer(points.size() / thinning);
+  for (std::size_t i = 0; i < fewer.size(); ++i) fewer[i] = points[tree_.order()[i * thinning]];
+  wider_ = std::make_unique<MovingNeighbourhood>(executor, fewer, model, drift, neighbours, true);
+}
+
 Predictions MovingNeighbourhood::krige(View<const double> x, View<const double> y, bool leaving_out) const {
   const Index total = x.size(), wave = std::min(total, 16 * executor_.backend()->chunk_faces());
   Buffer<int> neighbours(executor_, wave * neighbours_);
@@ -39,7 +49,16 @@ Predictions MovingNeighbourhood::predict(std::span<const Point> places) const {
     std::ranges::transform(places, coordinates.begin(), axis);
     return upload(executor_, coordinates);
   };
-  return krige(column(&Point::x), column(&Point::y), false);
+  const Buffer<double> x = column(&Point::x), y = column(&Point::y);
+  Predictions found = krige(x, y, false);
+  for (const MovingNeighbourhood* level = wider_.get(); level != nullptr; level = level->wider_.get()) {
+    const Predictions other = level->krige(x, y, false);
+    for (std::size_t i = 0; i < places.size(); ++i) {
+      if (std::isnan(found.variances[i]) || 2 * other.variances[i] < found.variances[i])
+        found.estimates[i] = other.estimates[i], found.variances[i] = other.variances[i];
+    }
+  }
+  return found;
 }
 
 Predictions MovingNeighbourhood::leave_one_out() const {

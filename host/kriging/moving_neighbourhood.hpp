@@ -10,10 +10,11 @@ namespace facewright {
 
 class MovingNeighbourhood {
  public:
+  /// Along survey lines, the nearest points settle no slope across the line. With `looks_wider`, a place is kriged from
+  /// ever fewer of the points too, and takes such an estimate if it halves the variance.
   /// There must be more points than neighbours.
   MovingNeighbourhood(const Executor& executor, std::span<const Point> points, const StandardModel& model, Drift drift,
-                      int neighbours)
-      : executor_(executor), model_(model), drift_(drift), neighbours_(neighbours), tree_(executor, points) {}
+                      int neighbours, bool looks_wider);
 
   Predictions predict(std::span<const Point> places) const;
   Predictions leave_one_out() const;
@@ -26,6 +27,7 @@ class MovingNeighbourhood {
   Drift drift_;
   int neighbours_;
   PlacedSiteTree tree_;
+  std::unique_ptr<MovingNeighbourhood> wider_;
 };
 
 }  // namespace facewright

@@ -134,6 +134,7 @@ SpatialStructure find_structure(const Executor& executor, std::span<const Point>
   SpatialStructure structure = measure_structure(executor, residuals, options);
   structure.model = as_given(choice);
   if (needs_fit(choice)) {
+    if (points.size() < 2) throw InputError("there are too few points to fit a variogram; give its sill and range");
     if (variance_of_residuals(residuals, points) == 0) throw InputError(std::string(describe(Status::flat)));
     if (choice.shape == VariogramShape::thin_plate && (choice.ranges || !(choice.anisotropic || choice.angle))) {
       structure.model = fit_thin_plate(executor, residuals, choice);

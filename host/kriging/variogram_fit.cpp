@@ -29,7 +29,9 @@ class VariogramFit {
     dimensions_ = !fits_ratio ? 1 : choice.angle ? 2 : 3;
     const int unknowns = (choice.nugget ? 0 : 1) + (choice.sill ? 0 : 1) + dimensions_ - (fits_length() ? 0 : 1);
     if (std::ssize(bins_) < unknowns)
-      throw InputError("there are too few points to fit a variogram; give its sill and range");
+      throw InputError(
+          "there are too few points, or too few lags with pairs in them, to fit a variogram; give its sill and range, "
+          "or another --cutoff or --lags");
     if (highest_ == 0) throw InputError("the values are flat, so the sill is zero");
   }
 

@@ -255,5 +255,27 @@ TEST_F(Meuse, AgreesWithGstat) {
   EXPECT_NEAR(krige(Drift::linear).variances[0], 0.20546058, 1e-8);
 }
 
+TEST(MovingNeighbourhoods, StayTameBetweenSurveyLines) {
+  const auto field = [](double x, double y) { return std::sin(x / 30) + std::cos(y / 30); };
+  test::Dice dice(1);
+  std::vector<Point> points(6000), places(200);
+  for (int i = 0; i < 6000; ++i) {
+    const double x = dice.uniform(0, 100), y = 20 * (i % 6) + 0.02 * dice.normal();
+    points[i] = {x, y, field(x, y) + 0.02 * dice.normal()};
+  }
+  for (Point& place : places) place = {dice.uniform(0, 100), dice.uniform(0, 100)};
+  const auto worst_error = [&](std::optional<int> neighbours) {
+    const VariogramModel model{.nugget = 4e-4, .sill = 1, .ranges = {300, 300}};
+    const Predictions found =
+        Kriging(test::cpu(), points, model, {.drift = Drift::linear, .neighbours = neighbours}).predict(places);
+    double worst = 0;
+    for (std::size_t i = 0; i < places.size(); ++i)
+      worst = std::max(worst, std::abs(found.estimates[i] - field(places[i].x, places[i].y)));
+    return worst;
+  };
+  EXPECT_GT(worst_error(usual_neighbours), 2);
+  EXPECT_LT(worst_error({}), 0.3);
+}
+
 }  // namespace
 }  // namespace facewright::test

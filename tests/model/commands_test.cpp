@@ -75,17 +75,17 @@ TEST_F(ModelCommands, ModelProjectAndMorph) {
 
 TEST_F(ModelCommands, GrowthAndPrediction) {
   make_model();
-  ASSERT_EQ(run("growth model -o out --ages 20,30 --width 12 --resamples 200 --permutations 200").status, 0);
+  ASSERT_EQ(run("growth model -o out --ages 20,30 --resamples 200 --permutations 200").status, 0);
   EXPECT_THAT(text("out/trajectories.csv"),
               AllOf(StartsWith("group,age,t,pc1"), HasSubstr("\nF,20,"), Not(HasSubstr("\nF,25,"))));
   // Size is (age + 64.5) / 100.
   EXPECT_NEAR(extent("out/faces/F-30.ply") / extent("out/faces/F-20.ply"), 94.5 / 84.5, 0.04);
   EXPECT_TRUE(exists(scratch / "out/faces/%2E.%2FM-20.ply"));
 
-  ASSERT_EQ(run("predict model scans/p000.ply -o aged --age 20 --group f --width 12 --to 20,30").status, 0);
+  ASSERT_EQ(run("predict model scans/p000.ply -o aged --age 20 --group f --to 20,30").status, 0);
   EXPECT_NEAR(extent("aged/aged/p000-20.ply"), extent("aged/differences/p000.ply"), 1e-3);
   EXPECT_NEAR(extent("aged/aged/p000-30.ply") / extent("aged/aged/p000-20.ply"), 1.12, 0.06);
-  EXPECT_THAT(run("predict model scans/p000.ply -o aged --age 20 --group F --width 12 --to 90").err,
+  EXPECT_THAT(run("predict model scans/p000.ply -o aged --age 20 --group F --to 90").err,
               HasSubstr("reaches only ages"));
 }
 

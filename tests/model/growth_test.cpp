@@ -83,7 +83,7 @@ TEST(Growth, FollowsThePapersEquationsWithEitherKernel) {
 
 FW_BACKEND_SUITE(Resampling);
 
-TEST_P(Resampling, GivesTheSameRegionsAndTestsEverywhere) {
+TEST_P(Resampling, SanitizeAndGiveTheSameRegionsAndTestsEverywhere) {
   const GrowthSample sample = growing_people(2, 61, 4, 0.4);
   const GrowthOptions options{{}, {20}, 67, 35};
   const Growth found = find_growth(executor(), sample, options),

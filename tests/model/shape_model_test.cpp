@@ -80,6 +80,10 @@ TEST_P(SurfaceModel, AgreesWithEigenOnTheFacesInCorrespondence) {
   EXPECT_LT(test::relative_error(model.scores.values, on_cpu.scores.values), 1e-6);
 }
 
+TEST_P(SurfaceModel, SanitizeAlignmentAndSearch) {
+  EXPECT_EQ(build_model(executor(), MadeUpPeople(3, 9).set(), {.variance_percent = 100}).model.modes.rows, 2);
+}
+
 // A thin-plate spline undoes any affine map, so each point must come back as that map of the base's.
 TEST_P(SurfaceModel, FindsTheTrueCorrespondenceUnderAnAffineMap) {
   const MadeUpPeople people(1, 7);
