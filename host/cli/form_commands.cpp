@@ -14,6 +14,7 @@ struct CompareRequest {
   FolderJob job;
   std::filesystem::path b;
   CompareSettings settings;
+  FormSelection both;
 };
 
 void define_compare(CLI::App& app, CompareRequest& request) {
@@ -27,7 +28,14 @@ void define_compare(CLI::App& app, CompareRequest& request) {
   app.add_flag("--scale", settings.options.scale, "Leave size out, and compare shape alone");
   app.add_option("--elements", settings.element_table, "For fesa, a table of triangles or tetrahedra; else Delaunay's")
       ->option_text("FILE");
-  add_names(app, "--form", settings.a.form_columns, "The columns that name a row's form")->option_text("A,B");
+  add_names(app, "--form", request.both.form_columns, "The columns that name a row's form, or none")
+      ->option_text("A,B");
+  add_names(app, "--form-a", settings.a.form_columns, "The same, for A alone")->option_text("A,B");
+  add_names(app, "--form-b", settings.b.form_columns, "The same, for B alone")->option_text("A,B");
+  app.add_option("--label", request.both.label_column, "The column that names a row's landmark, or none")
+      ->option_text("COLUMN");
+  app.add_option("--label-a", settings.a.label_column, "The same, for A alone")->option_text("COLUMN");
+  app.add_option("--label-b", settings.b.label_column, "The same, for B alone")->option_text("COLUMN");
   add_names(app, "--where-a", settings.a.conditions, "Take only these rows of A")->option_text("COLUMN=VALUE");
   add_names(app, "--where-b", settings.b.conditions, "Take only these rows of B")->option_text("COLUMN=VALUE");
   add_units_and_codes(app, request.job);
@@ -37,7 +45,10 @@ void define_compare(CLI::App& app, CompareRequest& request) {
 
 Answer answer_compare(const CompareRequest& request) {
   CompareSettings settings = request.settings;
-  settings.b.form_columns = settings.a.form_columns;
+  for (FormSelection* own : {&settings.a, &settings.b}) {
+    if (own->form_columns.empty()) own->form_columns = request.both.form_columns;
+    if (own->label_column.empty()) own->label_column = request.both.label_column;
+  }
   const CompareOutcome outcome = run_compare(request.job, request.b, settings);
   if (request.job.output.empty()) return {outcome, show(outcome), show(outcome.rejected, {}, "form")};
   return folder_answer(outcome, show(outcome), outcome.rejected, request.job, "form");

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "facewright/clustering.hpp"
+#include "host/cluster/fuzzy_search.hpp"
 #include "host/cluster/table_features.hpp"
 #include "kernels/core/require.hpp"
 #include "kernels/core/workers.hpp"
@@ -45,9 +46,9 @@ class TableClusterer {
   ClusterTrial attempt(int clusters) const {
     FuzzyOptions options = options_;
     options.clusters = clusters;
-    ClusterTrial trial{
-        fuzzy_c_means(executor_, features_.rows, features_.dimensions, options, training_, training_weights_),
-        k_means(executor_, features_.rows, features_.dimensions, options, training_, training_weights_)};
+    auto [fuzzy, crisp] =
+        cluster_both_ways(executor_, features_.rows, features_.dimensions, options, training_, training_weights_);
+    ClusterTrial trial{std::move(fuzzy), std::move(crisp)};
     trial.memberships = {std::ssize(weights_), clusters, download(executor_, trial.fuzzy.memberships)};
     const FuzzyReport& report = trial.fuzzy.report;
     const double within = trial.crisp.objective;

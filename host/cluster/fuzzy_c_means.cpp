@@ -18,10 +18,10 @@ constexpr double least_lowered_fuzziness = 1.03;
 
 /// Halves m - 1 for as long as centres merge, unless the user has fixed m.
 Optimum find_separate_centres(const Executor& executor, const FuzzyTable& table, const FuzzyOptions& options,
-                              FuzzyReport& report) {
+                              const Centres& hint, FuzzyReport& report) {
   for (report.fuzziness = options.fuzziness.value_or(usual_fuzziness);;) {
     const FuzzySettings settings = fuzzy_settings(table, options, report.fuzziness);
-    if (auto best = search(executor, table, settings, options, report.search_steps)) return *best;
+    if (auto best = search(executor, table, settings, options, hint, report.search_steps)) return *best;
     const double lower = (1 + report.fuzziness) / 2;
     if (options.fuzziness) {
       throw OptionError(
@@ -78,16 +78,57 @@ double partition_coefficient(const Executor& executor, const Buffer<double>& mem
 /// The rows that place the centres.
 struct PlacingRows {
   PlacingRows(const Executor& executor, View<const double> table, int dimensions, const FuzzyOptions& options,
-              View<const Index> training, View<const double> given_weights)
+              View<const Index> training, View<const double> given_weights, RowsOf kind)
       : rows(training.empty() ? count_rows(table, dimensions) : training.size()),
         weights(checked_weights(executor, given_weights, rows)),
         prepared(executor, training.empty() ? table : gather_rows(executor, table.data(), dimensions, training),
-                 weights, dimensions, options) {}
+                 weights, dimensions, options, kind) {}
 
   Index rows;
   Weights weights;
   FuzzyTable prepared;
 };
+
+PlacingRows placing_rows(const Executor& executor, View<const double> table, int dimensions,
+                         const FuzzyOptions& options, View<const Index> training, View<const double> weights,
+                         RowsOf kind) {
+  validate(options);
+  count_rows(table, dimensions);
+  return {executor, table, dimensions, options, training, weights, kind};
+}
+
+FuzzyClustering cluster_fuzzily(const Executor& executor, View<const double> table, const FuzzyOptions& options,
+                                View<const Index> training, const PlacingRows& rows, const Centres& hint) {
+  const auto& [trained, counted, prepared] = rows;
+  const int clusters = options.clusters, dimensions = prepared.everyone().dimensions;
+  const bool all_train = training.empty();
+
+  FuzzyClustering result;
+  FuzzyReport& report = result.report;
+  const Optimum best = find_separate_centres(executor, prepared, options, hint, report);
+  report.objective = best.objective;
+  report.restarts_at_best = best.restarts;
+  const double closest = separation(Serial(), best.centres.data(), clusters, dimensions);
+  report.xie_beni = clusters > 1 ? best.objective / (counted.total * square(closest)) : NAN;
+  result.centres = in_table_coordinates(best.centres, prepared.mean());
+  static_cast<Memberships&>(result) = fuzzy_memberships(executor, table, result.centres, report.fuzziness);
+
+  result.representatives.resize(clusters);
+  for (int k = 0; k < clusters; ++k) {
+    run(executor, LargestRowTask{result.memberships.data() + k, clusters, all_train ? nullptr : training.data(),
+                                 trained, &result.representatives[k]});
+  }
+  const auto selected = gather_rows(executor, result.memberships.data(), clusters, training);
+  report.partition_coefficient = partition_coefficient(executor, all_train ? result.memberships : selected, counted);
+  return result;
+}
+
+CrispClustering label_crisply(const Executor& executor, View<const double> table, const FuzzyTable& prepared,
+                              const Optimum& best) {
+  Matrix centres = in_table_coordinates(best.centres, prepared.mean());
+  Buffer<int> labels = fuzzy_memberships(executor, table, centres, usual_fuzziness).labels;
+  return {std::move(centres), std::move(labels), best.objective, best.restarts};
+}
 
 }  // namespace
 
@@ -116,41 +157,23 @@ Memberships fuzzy_memberships(const Executor& executor, View<const double> table
 
 FuzzyClustering fuzzy_c_means(const Executor& executor, View<const double> table, int dimensions,
                               const FuzzyOptions& options, View<const Index> training, View<const double> weights) {
-  validate(options);
-  count_rows(table, dimensions);
-  const int clusters = options.clusters;
-  const bool all_train = training.empty();
-  const auto [trained, counted, prepared] = PlacingRows(executor, table, dimensions, options, training, weights);
-
-  FuzzyClustering result;
-  FuzzyReport& report = result.report;
-  const Optimum best = find_separate_centres(executor, prepared, options, report);
-  report.objective = best.objective;
-  report.restarts_at_best = best.restarts;
-  const double closest = separation(Serial(), best.centres.data(), clusters, dimensions);
-  report.xie_beni = clusters > 1 ? best.objective / (counted.total * square(closest)) : NAN;
-  result.centres = in_table_coordinates(best.centres, prepared.mean());
-  static_cast<Memberships&>(result) = fuzzy_memberships(executor, table, result.centres, report.fuzziness);
-
-  result.representatives.resize(clusters);
-  for (int k = 0; k < clusters; ++k) {
-    run(executor, LargestRowTask{result.memberships.data() + k, clusters, all_train ? nullptr : training.data(),
-                                 trained, &result.representatives[k]});
-  }
-  const auto selected = gather_rows(executor, result.memberships.data(), clusters, training);
-  report.partition_coefficient = partition_coefficient(executor, all_train ? result.memberships : selected, counted);
-  return result;
+  const PlacingRows rows = placing_rows(executor, table, dimensions, options, training, weights, RowsOf::faces);
+  return cluster_fuzzily(executor, table, options, training, rows, {});
 }
 
 CrispClustering k_means(const Executor& executor, View<const double> table, int dimensions, const FuzzyOptions& options,
                         View<const Index> training, View<const double> weights) {
-  validate(options);
-  count_rows(table, dimensions);
-  const PlacingRows rows(executor, table, dimensions, options, training, weights);
-  const Optimum best = search_crisply(executor, rows.prepared, options);
-  Matrix centres = in_table_coordinates(best.centres, rows.prepared.mean());
-  Buffer<int> labels = fuzzy_memberships(executor, table, centres, usual_fuzziness).labels;
-  return {std::move(centres), std::move(labels), best.objective, best.restarts};
+  const PlacingRows rows = placing_rows(executor, table, dimensions, options, training, weights, RowsOf::any_table);
+  return label_crisply(executor, table, rows.prepared, search_crisply(executor, rows.prepared, options));
+}
+
+std::pair<FuzzyClustering, CrispClustering> cluster_both_ways(const Executor& executor, View<const double> table,
+                                                              int dimensions, const FuzzyOptions& options,
+                                                              View<const Index> training, View<const double> weights) {
+  const PlacingRows rows = placing_rows(executor, table, dimensions, options, training, weights, RowsOf::any_table);
+  const Optimum crisp = search_crisply(executor, rows.prepared, options);
+  return {cluster_fuzzily(executor, table, options, training, rows, crisp.centres),
+          label_crisply(executor, table, rows.prepared, crisp)};
 }
 
 }  // namespace facewright

@@ -35,14 +35,37 @@ Index converge(const Executor& executor, FuzzyData data, const FuzzySettings& se
   return steps;
 }
 
+/// On a large table each goes some steps at a time, so that a stop request is answered. A pause drops the momentum.
+void converge_on_everyone(const Executor& executor, const FuzzyTable& table, const FuzzySettings& settings,
+                          const FuzzyOptions& options, std::span<Optimum> optima) {
+  constexpr Index work_between_reports = Index{1} << 32;
+  const FuzzyData data = table.everyone();
+  const Index steps =
+      std::max<Index>(work_between_reports / (data.rows * settings.clusters * (data.dimensions + 1)), 16);
+  const auto report = [&] { executor.report({"clustering", options.restarts, options.restarts}); };
+  if (table.kind() == RowsOf::faces || steps >= settings.max_steps) {
+    report();
+    converge(executor, data, settings, optima);
+    return;
+  }
+  FuzzySettings stretch = settings;
+  stretch.max_steps = static_cast<int>(steps);
+  for (Optimum& optimum : optima) {
+    for (Index done = 0; done < settings.max_steps; done += steps) {
+      report();
+      if (converge(executor, data, stretch, {&optimum, 1}) < steps) break;
+    }
+  }
+}
+
 /// Objectives that tie, or centres that pair off, as they do when a loose tolerance stops two runs short of one
 /// optimum.
 bool are_same(const Optimum& a, const Optimum& b, const FuzzySettings& settings) {
   const double difference = std::abs(a.objective - b.objective);
   if (difference <= objective_tie * a.objective) return true;
-  if (difference > 1e-3 * a.objective) return false;
   const int dimensions = static_cast<int>(a.centres.size()) / settings.clusters;
-  const double reach = square(0.1 * settings.least_separation);
+  // An exact fit's objective is all rounding, so centres that coincide are enough.
+  const double reach = square((difference > 1e-3 * a.objective ? 1e-8 : 0.1) * settings.least_separation);
   for (std::size_t k = 0; k < a.centres.size(); k += dimensions) {
     bool paired = false;
     for (std::size_t other = 0; other < b.centres.size() && !paired; other += dimensions) {
@@ -89,17 +112,20 @@ std::vector<Optimum> run_restarts(const Executor& executor, const FuzzyTable& ta
 }
 
 Optimum best_on_everyone(const Executor& executor, const FuzzyTable& table, const FuzzySettings& settings,
-                         const FuzzyOptions& options, std::vector<Optimum> optima) {
+                         const FuzzyOptions& options, std::vector<Optimum> optima, const Centres& hint = {}) {
   if (table.is_sampled()) {
     if (std::ssize(optima) > options.finalists) {
       std::ranges::stable_sort(optima, {}, &Optimum::objective);
       optima.resize(options.finalists);
     }
-    executor.report({"clustering", options.restarts, options.restarts});
-    converge(executor, table.everyone(), settings, optima);
+    converge_on_everyone(executor, table, settings, options, optima);
     optima = distinct(std::move(optima), settings);
   }
-  return *std::ranges::min_element(optima, {}, &Optimum::objective);
+  Optimum best = *std::ranges::min_element(optima, {}, &Optimum::objective);
+  if (hint.empty()) return best;
+  Optimum hinted{hint};
+  converge_on_everyone(executor, table, settings, options, {&hinted, 1});
+  return hinted.objective < best.objective && !are_same(best, hinted, settings) ? hinted : best;
 }
 
 }  // namespace
@@ -115,9 +141,9 @@ FuzzySettings fuzzy_settings(const FuzzyTable& table, const FuzzyOptions& option
 }
 
 std::optional<Optimum> search(const Executor& executor, const FuzzyTable& table, const FuzzySettings& settings,
-                              const FuzzyOptions& options, Index& steps) {
+                              const FuzzyOptions& options, const Centres& hint, Index& steps) {
   Optimum best = best_on_everyone(executor, table, settings, options,
-                                  run_restarts(executor, table, settings, options.restarts, steps));
+                                  run_restarts(executor, table, settings, options.restarts, steps), hint);
   const auto has_merged = [&] {
     const double closest = separation(Serial(), best.centres.data(), settings.clusters, table.everyone().dimensions);
     return options.merge_by_own_rows ? table.share_their_rows(best.centres) : closest < settings.least_separation;
@@ -125,7 +151,7 @@ std::optional<Optimum> search(const Executor& executor, const FuzzyTable& table,
   if (has_merged()) return {};
   FuzzySettings polish = settings;
   polish.tolerance = polished_tolerance;
-  converge(executor, table.everyone(), polish, {&best, 1});
+  converge_on_everyone(executor, table, polish, options, {&best, 1});
   if (has_merged()) return {};
   return best;
 }
@@ -143,8 +169,8 @@ Optimum search_crisply(const Executor& executor, const FuzzyTable& table, const 
   Index steps = 0;
   Optimum best =
       best_on_everyone(executor, table, rough, options, run_restarts(executor, table, plain, options.restarts, steps));
-  if (table.is_sampled()) converge(executor, table.everyone(), exact, {&best, 1});
-  converge(executor, table.everyone(), plain, {&best, 1});
+  if (table.is_sampled()) converge_on_everyone(executor, table, exact, options, {&best, 1});
+  converge_on_everyone(executor, table, plain, options, {&best, 1});
   return best;
 }
 

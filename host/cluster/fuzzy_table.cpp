@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "facewright/error.hpp"
 #include "kernels/core/backend.hpp"
@@ -65,8 +66,8 @@ std::vector<Index> draw_far_apart(const std::vector<std::vector<double>>& rows, 
 }  // namespace
 
 FuzzyTable::FuzzyTable(const Executor& executor, View<const double> rows, const Weights& weights, int dimensions,
-                       const FuzzyOptions& options)
-    : dimensions_(dimensions), clusters_(options.clusters), seed_(options.seed) {
+                       const FuzzyOptions& options, RowsOf kind)
+    : kind_(kind), dimensions_(dimensions), clusters_(options.clusters), seed_(options.seed) {
   const Index count = rows.size() / dimensions;
   mean_ = weighted_mean(executor, held_rows(rows.data(), dimensions, {{0, count}}), weights);
   everyone_ = lay_out(executor, rows, weights.values.data());
@@ -76,16 +77,42 @@ FuzzyTable::FuzzyTable(const Executor& executor, View<const double> rows, const 
   if (squares > 0) radius_ = std::sqrt(squares / static_cast<double>(count));
 
   if (count > options.search_rows) {
-    const auto selection = upload(executor, draw_sample(count, options.search_rows, seed_));
+    const std::vector<Index> drawn = draw_sample(count, options.search_rows, seed_);
+    const auto selection = upload(executor, drawn);
     const auto sampled = gather_rows(executor, rows.data(), dimensions, selection);
     sample_ = lay_out(executor, sampled, gather_rows(executor, weights.values.data(), 1, selection).data());
     distinct_rows_ = distinct_rows(download(executor, sampled), dimensions);
+    if (kind == RowsOf::any_table) sample_with_far_rows(executor, rows, weights, drawn);
   }
   if (std::ssize(distinct_rows_) < clusters_) distinct_rows_ = distinct_rows(download(executor, rows), dimensions);
   if (std::ssize(distinct_rows_) < clusters_) {
     throw OptionError(
         fmt::format("{} clusters need as many distinct rows, but there are only {}", clusters_, distinct_rows_.size()));
   }
+}
+
+/// Adds the rows that count most in the sum of squares. Each stands for itself alone, so it weighs less than one drawn.
+void FuzzyTable::sample_with_far_rows(const Executor& executor, View<const double> rows, const Weights& weights,
+                                      std::vector<Index> drawn) {
+  const Array<double> table = download(executor, rows), all_weights = download(executor, weights.values);
+  const Index count = std::ssize(all_weights), far_count = divide_up<Index>(std::ssize(drawn), 32);
+  const double share = static_cast<double>(drawn.size()) / static_cast<double>(count);
+  std::vector<double> squares(count);
+  for (Index row = 0; row < count; ++row)
+    squares[row] = all_weights[row] * squared_distance(&table[row * dimensions_], mean_.data(), dimensions_);
+  std::vector<Index> chosen(far_count);
+  const auto is_further = [&](Index a, Index b) { return std::pair(squares[a], a) > std::pair(squares[b], b); };
+  std::ranges::partial_sort_copy(std::views::iota(Index{0}, count), chosen, is_further);
+  std::erase_if(drawn, [&](Index row) { return !is_further(chosen.back(), row); });
+  chosen.append_range(drawn);
+
+  Array<double> sampled, sampled_weights(chosen.size());
+  for (Index i = 0; i < std::ssize(chosen); ++i) {
+    sampled.append_range(std::span(table).subspan(chosen[i] * dimensions_, dimensions_));
+    sampled_weights[i] = (i < far_count ? share : 1) * all_weights[chosen[i]];
+  }
+  sample_ = lay_out(executor, upload(executor, sampled), upload(executor, sampled_weights).data());
+  with_far_rows_ = distinct_rows(sampled, dimensions_);
 }
 
 Buffer<double> FuzzyTable::lay_out(const Executor& executor, View<const double> rows, const double* weights) const {
@@ -100,9 +127,11 @@ Buffer<double> FuzzyTable::lay_out(const Executor& executor, View<const double> 
 Centres FuzzyTable::start(int restart, double nudge) const {
   Random random(seed_, restart);
   Centres centres;
-  for (const Index row : (restart % 2 == 0 ? draw_evenly : draw_far_apart)(distinct_rows_, clusters_, random)) {
+  const bool is_even = restart % 2 == 0;
+  const auto& rows = is_even || std::ssize(with_far_rows_) < clusters_ ? distinct_rows_ : with_far_rows_;
+  for (const Index row : (is_even ? draw_evenly : draw_far_apart)(rows, clusters_, random)) {
     for (int j = 0; j < dimensions_; ++j) {
-      centres.push_back(distinct_rows_[row][j] - mean_[j] + nudge * radius_ * (random.uniform() - 0.5));
+      centres.push_back(rows[row][j] - mean_[j] + nudge * radius_ * (random.uniform() - 0.5));
     }
   }
   return centres;

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <unordered_map>
 
+#include "host/io/label_places.hpp"
 #include "host/io/table.hpp"
 #include "host/io/text.hpp"
 
@@ -15,12 +15,14 @@ std::vector<int> read_element_table(const std::filesystem::path& path, std::span
   constexpr Column::Kind text = Column::Kind::text;
   constexpr std::array<Column, 4> corners = {{{"a", text}, {"b", text}, {"c", text}, {"d", text}}};
   const Table table(path, std::span(corners).first(dimensions + 1), Table::Header::preferred);
-  std::unordered_map<std::string, int> places;
-  for (int place = 0; const std::string& label : labels) places.emplace(lower_case(label), place++);
+  std::vector<std::string> names(labels.begin(), labels.end());
   // Where labels are numbers, one that is absent must not be taken for a place in the order.
   if (std::ranges::none_of(labels, [](const std::string& label) { return parse_number(label, '.').has_value(); })) {
-    for (int place = 0; place < std::ssize(labels); ++place) places.emplace(std::to_string(place + 1), place);
+    names.resize(2 * labels.size());
+    for (std::size_t place = 0; place < labels.size(); ++place)
+      names[labels.size() + place] = std::to_string(place + 1);
   }
+  const LabelPlaces places(names);
 
   std::vector<int> elements;
   table.scan_whole([&](Rows& rows) {
@@ -30,11 +32,11 @@ std::vector<int> read_element_table(const std::filesystem::path& path, std::span
         refuse_line(table.file(), line,
                     fmt::format("an element in {}D has just {} landmarks", dimensions, dimensions + 1));
       for (int corner = 0; corner <= dimensions; ++corner) {
-        const auto found = places.find(lower_case(rows[table.place(corner)]));
-        if (found == places.end())
+        const int found = places.find(rows[table.place(corner)]);
+        if (found < 0)
           refuse_line(table.file(), line,
                       fmt::format("the forms have no landmark {}", excerpt(rows[table.place(corner)])));
-        elements.push_back(found->second);
+        elements.push_back(found % static_cast<int>(labels.size()));
       }
     }
   });

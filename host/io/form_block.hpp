@@ -20,6 +20,7 @@ struct FormStretch {
   bool is_whole = false;  ///< If so, another stretch with the same ID is another form
   std::string fault;
   std::vector<std::string> fields;
+  std::optional<bool> is_scaled;  ///< Whether a TPS specimen has a SCALE=. Unset for SCALE=1, and in other formats
 };
 
 struct FormBlock : TableBlock {

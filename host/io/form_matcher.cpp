@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "facewright/error.hpp"
+#include "host/io/label_places.hpp"
 #include "host/io/missing_values.hpp"
 #include "host/io/text.hpp"
 #include "host/io/units.hpp"
@@ -68,6 +69,21 @@ void FormMatcher::join_single_rows() {
   drafts_.resize(first_draft_ + 1);
 }
 
+/// Pixels cannot be averaged with real lengths. On a tie, the real lengths stay.
+void FormMatcher::set_odd_scales_aside() {
+  const auto count = [&](bool is_scaled) {
+    return std::ranges::count_if(
+        drafts_, [&](const Draft& draft) { return draft.fault.empty() && draft.is_scaled == is_scaled; });
+  };
+  const bool odd_are_scaled = count(true) < count(false);
+  for (Draft& draft : drafts_) {
+    if (!draft.fault.empty() || draft.is_scaled != odd_are_scaled) continue;
+    draft.fault = odd_are_scaled
+                      ? "it has a SCALE= and most have none, so its units differ; give one to each, or to none"
+                      : "it has no SCALE= and others have, so it may be in pixels; give it one";
+  }
+}
+
 void FormMatcher::sort_rows() {
   starts_.assign(drafts_.size() + 1, 0);
   for (std::size_t form = 0; form < drafts_.size(); ++form) starts_[form + 1] = starts_[form] + drafts_[form].rows;
@@ -112,6 +128,18 @@ Index FormMatcher::find_typical_form() const {
   return best.first;
 }
 
+void FormMatcher::take_landmarks_from(Index typical, FormSample& sample) {
+  sample.dimensions = drafts_[typical].dimensions;
+  sample.is_labelled = is_labelled(typical);
+  sample.labels.reserve(drafts_[typical].rows);
+  for (const Index row : rows_of(typical))
+    sample.labels.push_back(sample.is_labelled ? names_[labels_[row]] : std::to_string(sample.labels.size() + 1));
+  slots_.assign(names_.size(), -1);
+  if (!sample.is_labelled) return;
+  const LabelPlaces places(sample.labels);
+  std::ranges::transform(names_, slots_.begin(), [&](const std::string& name) { return places.find(name); });
+}
+
 /// Finds the form's row for each landmark of the typical one. Returns why it cannot, or else nothing.
 std::string FormMatcher::place_landmarks(Index form, Index typical, std::span<Index> placed) {
   const std::span<const Index> rows = rows_of(form);
@@ -142,8 +170,8 @@ void FormMatcher::refuse_stray_codes(Units units) const {
   std::vector<double> converted;
   if (units != Units::mm) {
     converted = points_;
-    // In single precision, so that the round trip through mm gives a whole number back.
-    for (double& value : converted) value = static_cast<float>(value / mm_per(units));
+    // Rounded, so that the round trip through mm gives a code back as it was written.
+    for (double& value : converted) value = std::round(1e6 * value / mm_per(units)) / 1e6;
   }
   const std::vector<double>& as_written = units == Units::mm ? points_ : converted;
   for (int axis = 0; axis < 3; ++axis) {
@@ -158,19 +186,11 @@ void FormMatcher::refuse_stray_codes(Units units) const {
 
 FormSample FormMatcher::finish(Units units) && {
   refuse_stray_codes(units);
+  set_odd_scales_aside();
   sort_rows();
   FormSample sample;
   const Index typical = find_typical_form();
-  slots_.assign(names_.size(), -1);
-  if (typical >= 0) {
-    sample.dimensions = drafts_[typical].dimensions;
-    sample.is_labelled = is_labelled(typical);
-    for (int slot = 0; const Index row : rows_of(typical)) {
-      if (sample.is_labelled) slots_[labels_[row]] = slot;
-      ++slot;
-      sample.labels.push_back(sample.is_labelled ? names_[labels_[row]] : std::to_string(slot));
-    }
-  }
+  if (typical >= 0) take_landmarks_from(typical, sample);
 
   std::vector<Index> placed(sample.labels.size());
   const auto point = [this](Index row) { return std::span(points_).subspan(3 * row, 3); };
@@ -189,9 +209,11 @@ FormSample FormMatcher::finish(Units units) && {
     }
     for (const Index row : placed) next = std::copy_n(point(row).data(), sample.dimensions, next);
     sample.ids.push_back(std::move(draft.id));
+    sample.origins.push_back({draft.file, draft.line});
     std::ranges::move(draft.fields, std::back_inserter(sample.fields));
   }
   sample.coordinates.resize(next - sample.coordinates.data());
+  sample.files = std::move(files_);
   if (matched_by_order_ > 0)
     sample.notes.push_back(
         fmt::format("{} of the forms share no label with the rest, and were matched by order", matched_by_order_));

@@ -26,10 +26,12 @@ class FormMatcher {
 
   int label_number(const std::string& name);
   void join_single_rows();
+  void set_odd_scales_aside();
   void sort_rows();
   std::span<const Index> rows_of(Index form) const;
   bool is_labelled(Index form) const;
   Index find_typical_form() const;
+  void take_landmarks_from(Index typical, FormSample& sample);
   std::string place_landmarks(Index form, Index typical, std::span<Index> placed);
   void refuse_stray_codes(Units units) const;
 

@@ -23,6 +23,7 @@ struct Specimen {
   LandmarkSet set;
   Index line = 0;  ///< Where it starts, or of its fault
   std::string fault;
+  std::optional<double> scale;  ///< Its SCALE=, which has been applied
 };
 
 /// A bad specimen does not stop the rest.

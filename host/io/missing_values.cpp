@@ -16,6 +16,14 @@ bool is_run_of_nines(double value) {
   return nines == std::abs(value);
 }
 
+bool is_all_nines(double value) {
+  const double size = std::abs(value), whole = std::floor(size);
+  return (whole == 99 || (size < 1e15 && is_run_of_nines(whole))) &&
+         fmt::format("{}", size).find_first_not_of("9.") == std::string::npos;
+}
+
+bool are_few_enough_for_footers(Index labelled, Index rows) { return labelled <= std::max<Index>(2, rows / 10); }
+
 bool is_footer(std::string_view first_field) {
   constexpr std::array<std::string_view, 5> words = {"total", "totals", "grand total", "sum", "mean"};
   return !first_field.empty() && !is_digit(first_field.back()) && std::ranges::contains(words, lower_case(first_field));
@@ -52,7 +60,7 @@ Index find_stray_code(std::span<const double> table, Index columns, Index column
   for (Index row = 0; row * columns < std::ssize(table); ++row) {
     const double value = table[row * columns + column];
     // Sizes and counts are never negative, so -99 is as telling among them as the longer runs are anywhere.
-    if (value == -99 || (std::abs(value) < 1e15 && is_run_of_nines(value))) {
+    if ((value <= -99 || value >= least_run_of_nines) && is_all_nines(value)) {
       suspects.push_back(row);
     } else {
       low = std::min(low, value);

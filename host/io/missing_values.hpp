@@ -17,8 +17,13 @@ inline constexpr double least_run_of_nines = 999;
 /// 999, -9999 and the like: what surveys write for a missing value.
 bool is_run_of_nines(double value);
 
+/// The same from 99 up, and with any nines after the point: 99, -9999.9, 999.99.
+bool is_all_nines(double value);
+
 /// Whether a field labels a spreadsheet's row of totals or means.
 bool is_footer(std::string_view first_field);
+/// On many of the rows such a word is a category, and they are data.
+bool are_few_enough_for_footers(Index labelled, Index rows);
 
 /// Whether a field is blank, says that nothing is known, or is one of the user's codes.
 bool is_missing_text(std::string_view field, char decimal_mark, const ReadOptions& options);

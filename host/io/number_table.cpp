@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "facewright/error.hpp"
+#include "host/io/drop_rows.hpp"
 #include "host/io/missing_values.hpp"
 #include "host/io/spreadsheet.hpp"
 #include "host/io/text.hpp"
@@ -35,6 +36,7 @@ struct NumberBlock : TableBlock {
     std::string id;
     Index line;
     std::string fault, label;
+    std::string footer;  ///< Its first field, if that is a word such as Total
   };
   std::vector<Row> rows;
   std::vector<double> values;  ///< Of the rows with no fault
@@ -70,6 +72,7 @@ class NumberRows {
       if (!fault.empty()) block.values.resize(before);
       if (!fault.empty() && table_.repeats_header(rows)) continue;
       block.rows.push_back({std::string(id_ ? without_formula_guard(rows[*id_]) : ""), rows.line(), std::move(fault)});
+      if (is_footer(rows[0])) block.rows.back().footer = rows[0];
       if (label_) block.rows.back().label = without_formula_guard(rows[*label_]);
     }
   }
@@ -78,7 +81,6 @@ class NumberRows {
   /// Returns the row's fault, if it has one.
   std::string add_numbers(const Rows& row, std::vector<double>& values) const {
     if (table_.has_extra_fields(row)) return table_.describe_extra_fields();
-    if (is_footer(row[0])) return fmt::format("it is headed {}, so it sums up other rows", excerpt(row[0]));
     for (std::size_t j = 0; j < width_; ++j) {
       if (std::isnan(values.emplace_back(numbers_.number(row, table_.place(j)))))
         return numbers_.describe(row, table_.place(j));
@@ -92,6 +94,32 @@ class NumberRows {
   bool ends_in_weight_;
   std::optional<std::size_t> id_, label_;
 };
+
+std::string describe_footer(std::string_view word) {
+  return fmt::format("it is headed {}, so it sums up other rows", excerpt(word));
+}
+
+struct Footer {
+  Index row;
+  std::string word;
+};
+
+/// Unless they are so many that their words are categories. A short table may still end in one of each.
+void set_footers_aside(std::span<const Footer> footers, const std::string& file, Array<double>& values,
+                       NumberTable& read) {
+  constexpr Index most_closing_rows = 4;
+  const Index rows = std::ssize(read.ids), count = std::ssize(footers);
+  if (count == 0) return;
+  const bool close_the_table = count <= most_closing_rows && count < rows && footers[0].row == rows - count;
+  if (!close_the_table && !are_few_enough_for_footers(count, rows)) return;
+  std::vector<bool> is_dropped(rows);
+  for (const auto& [row, word] : footers) {
+    is_dropped[row] = true;
+    read.rejected.push_back({read.ids[row], file, read.lines[row], describe_footer(word)});
+  }
+  std::ranges::stable_sort(read.rejected, {}, &Rejection::line);
+  drop_rows(is_dropped, values, read.ids, read.lines, read.labels);
+}
 
 void split_off_weights(NumberTable& table) {
   Matrix rest(table.values.rows, table.values.columns - 1);
@@ -123,17 +151,20 @@ NumberTable read_number_table(const Executor& executor, const std::filesystem::p
 
   NumberTable read{.label_column = labels ? table.column(*labels) : "", .decimal_mark = table.dialect().decimal_mark};
   Array<double> values;
+  std::vector<Footer> footers;
   Index count = 0, bytes = 0;
   const auto collect = [&](NumberBlock& block) {
     executor.report({"reading", bytes += block.bytes, table.file().size()});
     values.append_range(block.values);
-    for (auto& [name, line, fault, text] : block.rows) {
+    for (auto& [name, line, fault, text, footer] : block.rows) {
       ++count;
       if (name.empty()) name = std::to_string(count);
       if (!fault.empty()) {
-        read.rejected.push_back({std::move(name), table.file().name(), block.lines_above + line, std::move(fault)});
+        read.rejected.push_back({std::move(name), table.file().name(), block.lines_above + line,
+                                 footer.empty() ? std::move(fault) : describe_footer(footer)});
         continue;
       }
+      if (!footer.empty()) footers.push_back({std::ssize(read.ids), std::move(footer)});
       read.ids.push_back(std::move(name));
       read.lines.push_back(block.lines_above + line);
       if (labels)
@@ -144,6 +175,7 @@ NumberTable read_number_table(const Executor& executor, const std::filesystem::p
       executor.workers(), [&](Rows& rows, NumberBlock& block) { parser.parse(rows, block); },
       [&](std::span<NumberBlock> blocks) { std::ranges::for_each(blocks, collect); });
 
+  set_footers_aside(footers, table.file().name(), values, read);
   if (count == 0) refuse_file(table.file(), "it has no rows below its header");
   if (read.ids.empty())
     refuse_line(table.file(), read.rejected[0].line, read.rejected[0].reason + "; no row can be used");

@@ -37,6 +37,17 @@ bool is_same_file(const fs::path& a, const fs::path& b) {
 
 }  // namespace
 
+std::optional<Manifest> manifest_of(const fs::path& folder) {
+  std::error_code ignored;
+  if (!fs::is_regular_file(folder / summary_name, ignored)) return std::nullopt;
+  try {
+    const auto summary = nlohmann::ordered_json::parse(std::ifstream(folder / summary_name));
+    return Manifest{summary.at("job"), summary.at("files")};
+  } catch (const nlohmann::json::exception&) {
+    return std::nullopt;
+  }
+}
+
 OutputFolder::OutputFolder(fs::path folder, Manifest manifest, fs::path input)
     : folder_(std::move(folder)),
       staging_(folder_ / ".facewright-staging"),
@@ -78,18 +89,10 @@ void OutputFolder::lock() {
   }
 }
 
-/// Unset if there is no summary that Facewright wrote.
 std::optional<Manifest> OutputFolder::read_manifest(const fs::path& from) const {
-  std::error_code ignored;
-  if (!fs::is_regular_file(from / summary_name, ignored)) return std::nullopt;
-  try {
-    const auto summary = nlohmann::ordered_json::parse(std::ifstream(from / summary_name));
-    Manifest manifest{summary.at("job"), summary.at("files")};
-    std::erase_if(manifest.files, [&](const std::string& name) { return !stays_inside(name); });
-    return manifest;
-  } catch (const nlohmann::json::exception&) {
-    return std::nullopt;
-  }
+  std::optional<Manifest> manifest = manifest_of(from);
+  if (manifest) std::erase_if(manifest->files, [&](const std::string& name) { return !stays_inside(name); });
+  return manifest;
 }
 
 // A summary may have been edited, and a link in place of a subfolder may lead anywhere.
@@ -131,6 +134,7 @@ void OutputFolder::require_free(const std::string& name) const {
 }
 
 void OutputFolder::protect(const fs::path& input) const {
+  if (is_same_file(folder_, input)) refuse(folder_, "holds the input");
   for (const std::string& name : earlier_results_) {
     if (is_same_file(folder_ / name, input)) refuse(input, "is an input, and would be replaced");
   }

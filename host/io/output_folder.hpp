@@ -19,6 +19,9 @@ struct Manifest {
   std::vector<std::string> files;
 };
 
+/// Unset if the folder has no summary that Facewright wrote. Its names may have been edited, and may lead anywhere.
+std::optional<Manifest> manifest_of(const std::filesystem::path& folder);
+
 /// Files are written in a hidden folder inside it. Unless `commit` succeeds, earlier results stay as they were.
 /// summary.json holds the manifest, and only the files that it lists are ever replaced or removed.
 class OutputFolder {

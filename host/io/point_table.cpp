@@ -109,10 +109,9 @@ class SurfaceBuilder {
   bool has_values() const { return request_.columns.size() == 3; }
   std::string column(std::size_t axis) const { return showable(source_.column(source_.place(axis))); }
 
-  /// A word such as "total" on many of the rows is a category, and they are data.
   void drop_footers() {
     const Index labelled = std::ranges::count(rows_, true, &SurfaceRow::is_footer);
-    if (labelled == 0 || labelled > std::max<Index>(2, std::ssize(rows_) / 10)) return;
+    if (labelled == 0 || !are_few_enough_for_footers(labelled, std::ssize(rows_))) return;
     std::size_t kept = 0;
     for (std::size_t i = 0; i < rows_.size(); ++i) {
       if (rows_[i].is_footer) {

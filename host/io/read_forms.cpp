@@ -5,6 +5,7 @@
 #include "facewright/error.hpp"
 #include "host/io/form_matcher.hpp"
 #include "host/io/landmark_formats.hpp"
+#include "host/io/output_folder.hpp"
 #include "host/io/population_files.hpp"
 #include "host/io/subjects.hpp"
 #include "host/io/text.hpp"
@@ -17,13 +18,15 @@ constexpr Index max_tps_sample_bytes = Index{256} << 20;
 
 std::string extension_in_lower_case(const std::filesystem::path& path) { return lower_case(path.extension().string()); }
 
+bool is_tps(const std::filesystem::path& path) { return extension_in_lower_case(path) == ".tps"; }
+
 bool is_form_table(const std::filesystem::path& path) {
   const std::string extension = extension_in_lower_case(path);
   return extension == ".csv" || extension == ".tsv" || extension == ".txt";
 }
 
 std::vector<Specimen> specimens_in(const std::filesystem::path& path, const ReadOptions& options) {
-  if (extension_in_lower_case(path) != ".tps") return {{read_landmarks(path, options)[0]}};
+  if (!is_tps(path)) return {{read_landmarks(path, options)[0]}};
   const InputFile file(path);
   if (file.size() > max_tps_sample_bytes)
     refuse_file(file, "it is over the limit of 256 MiB for TPS; save it as a table");
@@ -45,12 +48,13 @@ struct FormFile {
       facts = read_form_table(executor.workers(), path, options, selection, sink);
       return;
     }
-    if (!selection.conditions.empty() || !selection.form_columns.empty())
+    if (!selection.conditions.empty() || !selection.form_columns.empty() || !selection.label_column.empty())
       throw OptionError(fmt::format("{} is not a table, so it has no columns to choose forms by", path.string()));
     const std::vector<Specimen> specimens = specimens_in(path, options);
     for (Index number = 1; const Specimen& specimen : specimens) {
       FormBlock block = block_of(specimen);
       if (specimens.size() > 1 && specimen.set.id.empty()) block.stretches[0].id = std::to_string(number);
+      if (is_tps(path) && specimen.scale != 1) block.stretches[0].is_scaled = specimen.scale.has_value();
       has_curves = has_curves || !specimen.set.curves.empty();
       sink(block);
       ++number;
@@ -77,13 +81,22 @@ struct FormFile {
   }
 };
 
+/// What the commands that take any table have written there. Other commands' results may well be landmarks.
+std::vector<std::string> analyses_in(const std::filesystem::path& folder) {
+  constexpr std::array<std::string_view, 4> analyses = {"compare", "cluster", "krige", "modes"};
+  const std::optional<Manifest> manifest = manifest_of(folder);
+  return manifest && std::ranges::contains(analyses, manifest->job) ? manifest->files : std::vector<std::string>();
+}
+
 /// Files are read a few at a time on every thread. One that cannot be read is a form with a fault.
 bool add_form_folder(const Executor& executor, const std::filesystem::path& folder, const ReadOptions& options,
                      const FormSelection& selection, FormMatcher& matcher) {
   constexpr Index files_at_once = 256;
   std::vector<std::filesystem::path> paths = visible_files(folder);
-  std::erase_if(paths, [](const auto& path) {
-    return is_subjects_table(path) || !(landmark_file_id(path) || is_form_table(path));
+  const std::vector<std::string> results = analyses_in(folder);
+  std::erase_if(paths, [&](const auto& path) {
+    return is_subjects_table(path) || std::ranges::contains(results, path.filename().string()) ||
+           !(landmark_file_id(path) || is_form_table(path));
   });
   if (paths.empty()) throw InputError(fmt::format("{} holds no files of landmarks", folder.string()));
 

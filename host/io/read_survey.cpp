@@ -23,10 +23,6 @@ std::string_view without_leading_zeros(std::string_view id) {
   return id.substr(std::min(id.find_first_not_of('0'), id.size() - 1));
 }
 
-bool is_all_nines(double number) {
-  return number >= 99 && fmt::format("{}", number).find_first_not_of("9.") == std::string::npos;
-}
-
 class SurveyReader {
  public:
   SurveyReader(const Subjects& subjects, const Population& population, const ReadOptions& options)
@@ -89,7 +85,7 @@ class SurveyReader {
     std::vector<double> found;
     for (const std::optional<double> weight : amounts(column)) found.push_back(weight.value_or(NAN));
     double heaviest = 0;
-    for (const double weight : found) heaviest = std::fmax(heaviest, is_all_nines(weight) ? 0 : weight);
+    for (const double weight : found) heaviest = std::fmax(heaviest, io::is_all_nines(weight) ? 0 : weight);
     const auto code = std::ranges::find_if(found, [&](double weight) { return weight > far_above * heaviest; });
     if (heaviest == 0 || code == found.end()) return found;
     throw InputError(describe_field(code - found.begin(), column,

@@ -45,6 +45,20 @@ std::vector<std::size_t> find_places(const InputFile& file, std::span<const std:
   return places;
 }
 
+/// Unset unless the numbers in the columns that are not wanted show one mark, and never the other.
+std::optional<char> mark_of_other_columns(const InputFile& file, const TableLayout& layout) {
+  std::map<MarkEvidence, int> seen;
+  Rows rows;
+  rows.load(file, layout.data_offset, layout.data_offset + head_bytes, layout.dialect);
+  while (rows.next()) {
+    for (std::size_t place = 0; place < layout.header.size(); ++place) {
+      if (!std::ranges::contains(layout.places, place)) ++seen[mark_evidence(rows[place])];
+    }
+  }
+  if (seen.contains(MarkEvidence::comma) == seen.contains(MarkEvidence::point)) return std::nullopt;
+  return seen.contains(MarkEvidence::comma) ? ',' : '.';
+}
+
 char find_decimal_mark(const InputFile& file, const TableLayout& layout, std::span<const Column> wanted) {
   constexpr int conclusive_lead = 8;
   std::map<MarkEvidence, int> seen;
@@ -69,7 +83,10 @@ char find_decimal_mark(const InputFile& file, const TableLayout& layout, std::sp
   // Only numbers like 1,234 remain. Three fixed decimals leave no plain integers, and come with another separator.
   const bool has_no_integers = seen[MarkEvidence::integer] == 0;
   const bool has_other_separator = layout.dialect.separator != ',';
-  if (has_no_integers == has_other_separator) return has_no_integers ? ',' : '.';
+  const char likely = has_no_integers ? ',' : '.';
+  const std::optional<char> shown = mark_of_other_columns(file, layout);
+  if (has_no_integers != has_other_separator && shown) return *shown;
+  if (has_no_integers == has_other_separator && shown.value_or(likely) == likely) return likely;
   throw InputError(fmt::format("{}, {} could mark decimals or thousands; save it with decimal points and no thousands",
                                file.name(), first_doubt));
 }

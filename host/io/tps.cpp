@@ -90,7 +90,7 @@ class TpsReader {
     }
     if (specimens_.empty()) fail("LM= or LM3= must come first");
     if (key == "id") specimens_.back().set.id = value;
-    if (key == "scale") scale_ = positive("SCALE", value, false);
+    if (key == "scale") specimens_.back().scale = positive("SCALE", value, false);
     if (key == "points") {
       std::vector<Point>& curve = specimens_.back().set.curves.emplace_back();
       read_points(positive("POINTS", value, true), [&](auto point) {
@@ -100,9 +100,9 @@ class TpsReader {
   }
 
   void apply_scale() {
-    const double mm = std::exchange(scale_, 1) * mm_per(options_.units);
-    if (!specimens_.empty())
-      for_each_point(specimens_.back().set, [mm](Point& p) { p = {mm * p.x, mm * p.y, mm * p.z}; });
+    if (specimens_.empty()) return;
+    const double mm = specimens_.back().scale.value_or(1) * mm_per(options_.units);
+    for_each_point(specimens_.back().set, [mm](Point& p) { p = {mm * p.x, mm * p.y, mm * p.z}; });
   }
 
   const InputFile& file_;
@@ -110,7 +110,6 @@ class TpsReader {
   Rows rows_;
   std::vector<Specimen> specimens_;
   bool is_at_end_ = false;
-  double scale_ = 1;  ///< Of the last set
 };
 
 }  // namespace

@@ -128,6 +128,7 @@ ClusterOutcome run_cluster(const FolderJob& job, const ClusterSettings& settings
                           {"cluster", jobs::with_report({"assignments.csv", "centres.csv", "k_means_centres.csv",
                                                          "validity.csv", "rejected.csv"})},
                           job.population);
+  folder.protect(settings.weighting_table);
 
   const jobs::Workload work{{}, Executor(job.execution)};
   io::NumberTable table = io::read_number_table(work.executor, job.population, settings.columns, settings.weights,

@@ -4,6 +4,7 @@
 #include "facewright/error.hpp"
 #include "host/io/element_table.hpp"
 #include "host/io/rejection_table.hpp"
+#include "host/io/text.hpp"
 #include "host/jobs/comparison_tables.hpp"
 #include "host/jobs/json.hpp"
 #include "host/jobs/reports.hpp"
@@ -71,11 +72,26 @@ Json comparison_options_json(const FolderJob& job, const std::filesystem::path& 
                   {"units", name(job.reading.units)},        {"missing", job.reading.missing},
                   {"form", settings.a.form_columns},         {"where_a", settings.a.conditions},
                   {"where_b", settings.b.conditions}};
+  if (settings.b.form_columns != settings.a.form_columns) options["form_b"] = settings.b.form_columns;
+  if (!settings.a.label_column.empty()) options["label_a"] = settings.a.label_column;
+  if (!settings.b.label_column.empty()) options["label_b"] = settings.b.label_column;
   if (!settings.element_table.empty()) options["elements"] = settings.element_table.string();
   return {{"a", job.population.string()}, {"b", b.string()}, {"options", options}};
 }
 
-void add_comparison_notes(const FormComparison& found, std::vector<std::string>& notes) {
+void note_unused_landmarks(const ScalingAnalysis& fesa, std::span<const std::string> labels,
+                           std::vector<std::string>& notes) {
+  const auto is_unused = [](const Strain& strain) { return std::isnan(strain.principal[0]); };
+  const auto first = std::ranges::find_if(fesa.at_landmarks, is_unused);
+  if (first == fesa.at_landmarks.end()) return;
+  notes.push_back(fmt::format(
+      "{} of the landmarks, such as {}, are in no element and have no strain; Delaunay's elements "
+      "leave out one that coincides with another on A",
+      std::ranges::count_if(fesa.at_landmarks, is_unused), io::excerpt(labels[first - fesa.at_landmarks.begin()])));
+}
+
+void add_comparison_notes(const FormComparison& found, std::span<const std::string> labels,
+                          std::vector<std::string>& notes) {
   if (!found.converged)
     notes.emplace_back("a sample's mean was still moving after 1,000 rounds; its forms have little in common");
   if (found.mirror_fits_better && !found.edma)
@@ -88,6 +104,7 @@ void add_comparison_notes(const FormComparison& found, std::vector<std::string>&
       notes.push_back(fmt::format("{} of the pairs of landmarks coincide, and have no ratio", undefined));
   }
   if (!found.fesa) return;
+  note_unused_landmarks(*found.fesa, labels, notes);
   constexpr double thin = 0.02;
   const auto& strains = found.fesa->strains;
   if (const auto count =
@@ -110,9 +127,9 @@ CompareOutcome run_compare(const FolderJob& job, const std::filesystem::path& b,
   std::vector<std::string> names = names_of(files);
   names.emplace_back("rejected.csv");
   std::optional<io::OutputFolder> folder;
-  // A folder guards one input, so it is opened for each in turn.
-  for (const std::filesystem::path& input : {settings.element_table, b, job.population}) {
-    if (!job.output.empty()) folder.emplace(job.output, io::Manifest{"compare", jobs::with_report(names)}, input);
+  if (!job.output.empty()) {
+    folder.emplace(job.output, io::Manifest{"compare", jobs::with_report(names)}, job.population);
+    for (const std::filesystem::path& input : {b, settings.element_table}) folder->protect(input);
   }
 
   const jobs::Workload work{{}, Executor(job.execution)};
@@ -133,7 +150,7 @@ CompareOutcome run_compare(const FolderJob& job, const std::filesystem::path& b,
   outcome.rejected = std::move(pair.rejected);
   outcome.notes = notes_on(work);
   outcome.notes.append_range(pair.notes);
-  jobs::add_comparison_notes(outcome.comparison, outcome.notes);
+  jobs::add_comparison_notes(outcome.comparison, outcome.labels, outcome.notes);
   stopwatch.lap("comparing");
 
   if (folder) {

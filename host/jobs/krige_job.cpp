@@ -98,6 +98,7 @@ KrigeOutcome run_krige(const FolderJob& job, const KrigeSettings& settings) {
       job.output,
       {"krige", jobs::point_job_files(job, settings.places, {"predictions.csv", "validation.csv", "variogram.csv"})},
       job.population);
+  folder.protect(settings.places.table);
   const jobs::Workload work{{}, Executor(job.execution)};
   const Executor& executor = work.executor;
 

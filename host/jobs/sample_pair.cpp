@@ -5,10 +5,11 @@
 #include <algorithm>
 #include <numeric>
 #include <set>
-#include <unordered_map>
 
 #include "facewright/error.hpp"
-#include "host/io/text.hpp"
+#include "host/io/drop_rows.hpp"
+#include "host/io/label_places.hpp"
+#include "host/jobs/mirrored_forms.hpp"
 
 namespace facewright::jobs {
 namespace {
@@ -53,11 +54,10 @@ int shared_dimensions(SamplePair& pair, CompareMethod method) {
 void match_landmarks_of(SamplePair& pair, int dimensions) {
   std::vector<int> in_a, in_b;
   if (pair.a.is_labelled && pair.b.is_labelled) {
-    std::unordered_map<std::string, int> places;
-    for (int place = 0; const std::string& label : pair.b.labels) places.emplace(io::lower_case(label), place++);
+    const io::LabelPlaces places_in_a(pair.a.labels), places_in_b(pair.b.labels);
     for (int place = 0; place < std::ssize(pair.a.labels); ++place) {
-      const auto found = places.find(io::lower_case(pair.a.labels[place]));
-      if (found != places.end()) in_a.push_back(place), in_b.push_back(found->second);
+      const int found = places_in_b.find(pair.a.labels[place]);
+      if (found >= 0 && places_in_a.find(pair.b.labels[found]) == place) in_a.push_back(place), in_b.push_back(found);
     }
   }
   const std::size_t count_a = pair.a.labels.size(), count_b = pair.b.labels.size();
@@ -81,6 +81,32 @@ void match_landmarks_of(SamplePair& pair, int dimensions) {
   keep_landmarks(pair.b, in_b, dimensions);
 }
 
+/// They would shrink the mean towards a plane. EDMA's distances have no hand, so there they are turned back and kept.
+void settle_mirrored_forms(const Executor& executor, FormSample& sample, const FormSample& other,
+                           CompareMethod method) {
+  const Forms forms = forms_of(sample);
+  if (forms.landmarks <= forms.dimensions) return;
+  const std::vector<bool> is_mirrored = find_mirrored_forms(executor, forms, forms_of(other).form(0).coordinates);
+  const auto count = std::ranges::count(is_mirrored, true);
+  if (count == 0) return;
+  const bool keeps_them = method == CompareMethod::edma;
+  for (Index form = 0; form < forms.count(); ++form) {
+    if (!is_mirrored[form]) continue;
+    if (keeps_them) {
+      mirror_form(std::span(sample.coordinates).subspan(form * forms.columns(), forms.columns()), forms.dimensions);
+    } else {
+      sample.rejected.push_back({sample.ids[form], sample.files[sample.origins[form].file], sample.origins[form].line,
+                                 "it is a mirror image of the rest; an axis, or right and left, may be reversed"});
+    }
+  }
+  if (keeps_them) {
+    sample.notes.push_back(
+        fmt::format("{} of the forms are mirror images of the rest, and were turned back for the mean form", count));
+  } else {
+    io::drop_rows(is_mirrored, sample.coordinates, sample.ids, sample.origins, sample.fields);
+  }
+}
+
 }  // namespace
 
 Forms forms_of(const FormSample& sample) {
@@ -91,6 +117,10 @@ SamplePair read_sample_pair(const Executor& executor, const FolderJob& job, cons
                             const CompareSettings& settings) {
   SamplePair pair{read_forms(executor, job.population, job.reading, settings.a),
                   read_forms(executor, b, job.reading, settings.b)};
+  const CompareMethod method = settings.options.method;
+  match_landmarks_of(pair, shared_dimensions(pair, method));
+  settle_mirrored_forms(executor, pair.a, pair.b, method);
+  settle_mirrored_forms(executor, pair.b, pair.a, method);
   for (const std::string& note : pair.a.notes) pair.notes.push_back("in A, " + note);
   for (const std::string& note : pair.b.notes) pair.notes.push_back("in B, " + note);
   pair.rejected = std::move(pair.a.rejected);
@@ -100,7 +130,6 @@ SamplePair read_sample_pair(const Executor& executor, const FolderJob& job, cons
   for (Rejection& rejection : pair.b.rejected) {
     if (!listed.contains({rejection.file, rejection.line})) pair.rejected.push_back(std::move(rejection));
   }
-  match_landmarks_of(pair, shared_dimensions(pair, settings.options.method));
   return pair;
 }
 

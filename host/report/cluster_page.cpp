@@ -45,13 +45,13 @@ void add_cluster_centres(Page& page, const ClusterOutcome& outcome) {
   const Index shown = std::min(outcome.table.columns, most_columns);
   std::vector<Table::Column> columns = {{"Cluster"}, {"Rows"}, {"Share"}};
   for (const std::string& name : std::span(outcome.columns).first(shown)) columns.push_back({shortened(name, 20)});
-  columns.push_back(words("Representative"));
+  columns.push_back({"Representative"});
   columns.push_back({"Share by k-means"});
   Table table(std::move(columns));
   for (Index k = 0; k < found.fuzzy.centres.rows; ++k) {
     std::vector<Html> cells = {grouped(k + 1), grouped(found.fuzzy.counts[k]), percent(100 * found.fuzzy.shares[k])};
     for (const double value : found.fuzzy.centres.row(k).first(shown)) cells.emplace_back(significant(value, 5));
-    cells.emplace_back(shortened(outcome.ids[found.representatives[k]]));
+    cells.emplace_back(shortened(outcome.ids[found.representatives[k]], 20));
     cells.emplace_back(percent(100 * found.crisp.shares[k]));
     table.add_row(cells);
   }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "facewright/error.hpp"
+#include "host/seal/landmark_labels.hpp"
 
 namespace facewright {
 namespace {
@@ -84,6 +85,11 @@ std::string_view landmark::label(Name name) {
       "exocanthion_right", "endocanthion_right", "endocanthion_left", "exocanthion_left", "sellion",
       "pronasale",         "cheilion_right",     "cheilion_left",     "gnathion"};
   return labels.at(name);
+}
+
+std::optional<int> known_landmark(std::string_view label) {
+  return meaning_of(label).transform(
+      [](Meaning meaning) { return meaning.name + (meaning.stands_in ? landmark::count : 0); });
 }
 
 bool uses_nasion(std::span<const Landmark> landmarks) {

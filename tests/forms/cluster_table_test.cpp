@@ -59,6 +59,39 @@ TEST_P(TableClusters, GivesARowOnTwoCentresHalfToEach) {
             1e-15);
 }
 
+TEST_P(TableClusters, GivesACentreToFarRowsThatASubsampleMisses) {
+  std::vector<double> table = clouds(600);
+  table.insert(table.end(), {600, 600});
+  ClusterOptions options = few_restarts();
+  options.fuzzy.search_rows = 32;
+  for (options.fuzzy.seed = 1; options.fuzzy.seed <= 3; ++options.fuzzy.seed) {
+    const TableClustering found = cluster_table(executor(), table, 2, options);
+    EXPECT_NEAR(found.fuzzy.centres(2, 0), 600, 0.01);
+    EXPECT_NEAR(found.crisp.centres(2, 0), 600, 1e-9);
+  }
+}
+
+TEST(TableClustering, CountsEveryRestartThatFitsExactly) {
+  std::vector<double> table(190);
+  Dice dice(3);
+  for (double& value : table) value = static_cast<double>(1 + dice.below(3));
+  const TableClustering found = cluster_table(cpu(), table, 1);
+  EXPECT_EQ(found.fuzzy.restarts_at_best, 256);
+  EXPECT_THAT(found.notes, testing::IsEmpty());
+}
+
+TEST(TableClustering, AnswersAStopRequestBetweenOptimaOfALargeTable) {
+  std::stop_source stop;
+  int finishing = 0;
+  const auto on_progress = [&](const Progress& progress) {
+    if (progress.stage != "clustering") return;
+    EXPECT_TRUE(progress.done == progress.total || finishing == 0) << "k-means ended without a chance to stop";
+    if (progress.done == progress.total && ++finishing == 5) stop.request_stop();
+  };
+  const Executor executor({.device = Device::cpu, .on_progress = on_progress, .stop = stop.get_token()});
+  EXPECT_THROW(cluster_table(executor, clouds(40'000), 2, few_restarts(24)), Cancelled);
+}
+
 TEST(TableClustering, TakesAWeightForThatManyCopiesOfARow) {
   const std::vector<double> table = clouds(60);
   std::vector<double> weights, copies;
