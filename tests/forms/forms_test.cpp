@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <complex>
+
 #include "facewright/error.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/support/numbers.hpp"
@@ -66,6 +68,36 @@ TEST_P(FormBatch, UndoesAnyPoseAndSize) {
       EXPECT_NEAR(rigid.sizes[form], (1 + form) * rigid.sizes[0], 1e-9);
       EXPECT_NEAR(rigid.distances[form], form * rigid.sizes[0] / std::sqrt(7), 1e-9);
     }
+  }
+}
+
+TEST_P(FormBatch, AgreesWithComplexArithmeticForAnyNumberOfPlaneLandmarks) {
+  using Complex = std::complex<double>;
+  constexpr int count = 37;
+  for (const int landmarks : {2, 3, 4, 7, 8, 9, 16, 17, 31, 33}) {
+    const Numbers sample = noisy_sample(count, landmarks, 2);
+    const GeneralisedProcrustes found = generalised_procrustes(executor(), {sample, landmarks, 2});
+    const auto point = [](const auto& numbers, Index i) { return Complex(numbers[2 * i], numbers[2 * i + 1]); };
+    Numbers aligned(sample.size()), mean(found.mean.size()), sizes(count), distances(count);
+    for (Index form = 0; form < count; ++form) {
+      const Index first = form * landmarks;
+      Complex centre, turn;
+      for (int i = 0; i < landmarks; ++i) {
+        centre += point(sample, first + i) / static_cast<double>(landmarks);
+        turn += point(found.mean, i) * std::conj(point(sample, first + i));
+      }
+      for (Index i = 0; i < landmarks; ++i) {
+        const Complex to = (point(sample, first + i) - centre) * turn / std::abs(turn);
+        mean[2 * i] += (aligned[2 * (first + i)] = to.real()) / count;
+        mean[2 * i + 1] += (aligned[2 * (first + i) + 1] = to.imag()) / count;
+        sizes[form] = std::hypot(sizes[form], std::abs(to));
+        distances[form] = std::hypot(distances[form], std::abs(to - point(found.mean, i)) / std::sqrt(landmarks));
+      }
+    }
+    EXPECT_LT(largest_difference(found.aligned, aligned), 1e-11) << landmarks;
+    EXPECT_LT(largest_difference(found.sizes, sizes), 1e-11) << landmarks;
+    EXPECT_LT(largest_difference(found.distances, distances), 1e-11) << landmarks;
+    EXPECT_LT(relative_error(found.mean, mean), 1e-9) << landmarks;
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include "kernels/cpu/simd/block_sums.hpp"
 #include "kernels/cpu/simd/pack.hpp"
+#include "kernels/cpu/simd/plane_rows.hpp"
 
 namespace facewright::kernels::inline FW_TARGET {
 namespace {
@@ -123,14 +124,33 @@ void sum_aligned(const AlignedSumTask task, Index first, Index last, ShapePack<D
   }
 }
 
+bool is_plain_superimposition(const AlignTask& task) {
+  return !task.scale && task.fitted == task.points && task.choices == nullptr && task.max_gap == nullptr &&
+         task.sizes != nullptr && task.mismatch != nullptr && task.aligned != nullptr && task.aligned != task.shapes;
+}
+
 }  // namespace
 
 void schedule(const Workers& workers, const AlignTask& task) {
+  const auto align_rows = [&](auto make) {
+    workers.for_ranges(task.count, 1024, [&](Index first, Index last) {
+      make(task.shapes, task.targets).align(first, last, task.aligned, task.sizes, task.mismatch);
+    });
+  };
+  if (task.dimensions == 2 && is_plain_superimposition(task) && with_plane_rows(task.points, align_rows)) return;
   with_form_dimensions(task.dimensions, [&](auto dimensions) { align_shapes<dimensions()>(workers, task); });
 }
 
 void schedule(const Workers& workers, const AlignedSumTask& task) {
   const Index width = Index{task.forms.landmarks} * task.forms.dimensions + 1;
+  const auto sum_rows = [&](auto make) {
+    add_form_blocks<Pack>(workers, task.forms.count, width, 1, task.sums,
+                          [&](Index first, Index last, Pack* /*scratch*/, double* sums) {
+                            make(task.forms.coordinates, task.target).sum(first, last, sums);
+                            sums[width - 1] = 0;  // Sizes are summed only with scaling
+                          });
+  };
+  if (task.forms.dimensions == 2 && !task.scale && with_plane_rows(task.forms.landmarks, sum_rows)) return;
   with_form_dimensions(task.forms.dimensions, [&](auto dimensions) {
     add_form_blocks<ShapePack<dimensions()>>(workers, task.forms.count, width, 2 * width, task.sums,
                                              [&](auto... block) { sum_aligned<dimensions()>(task, block...); });
