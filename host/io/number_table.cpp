@@ -104,6 +104,23 @@ struct Footer {
   std::string word;
 };
 
+void add_number_rows(const Table& table, NumberBlock& block, bool has_labels, const ReadOptions& options,
+                     NumberTable& read, std::vector<Footer>& footers) {
+  for (auto& [name, line, fault, text, footer] : block.rows) {
+    if (name.empty()) name = std::to_string(read.ids.size() + read.rejected.size() + 1);
+    if (!fault.empty()) {
+      read.rejected.push_back({std::move(name), table.file().name(), block.lines_above + line,
+                               footer.empty() ? std::move(fault) : describe_footer(footer)});
+      continue;
+    }
+    if (!footer.empty()) footers.push_back({std::ssize(read.ids), std::move(footer)});
+    read.ids.push_back(std::move(name));
+    read.lines.push_back(block.lines_above + line);
+    if (has_labels)
+      read.labels.push_back(is_missing_text(text, table.dialect().decimal_mark, options) ? "" : std::move(text));
+  }
+}
+
 /// Unless they are so many that their words are categories. A short table may still end in one of each.
 void set_footers_aside(std::span<const Footer> footers, const std::string& file, Array<double>& values,
                        NumberTable& read) {
@@ -152,31 +169,18 @@ NumberTable read_number_table(const Executor& executor, const std::filesystem::p
   NumberTable read{.label_column = labels ? table.column(*labels) : "", .decimal_mark = table.dialect().decimal_mark};
   Array<double> values;
   std::vector<Footer> footers;
-  Index count = 0, bytes = 0;
+  Index bytes = 0;
   const auto collect = [&](NumberBlock& block) {
     executor.report({"reading", bytes += block.bytes, table.file().size()});
     values.append_range(block.values);
-    for (auto& [name, line, fault, text, footer] : block.rows) {
-      ++count;
-      if (name.empty()) name = std::to_string(count);
-      if (!fault.empty()) {
-        read.rejected.push_back({std::move(name), table.file().name(), block.lines_above + line,
-                                 footer.empty() ? std::move(fault) : describe_footer(footer)});
-        continue;
-      }
-      if (!footer.empty()) footers.push_back({std::ssize(read.ids), std::move(footer)});
-      read.ids.push_back(std::move(name));
-      read.lines.push_back(block.lines_above + line);
-      if (labels)
-        read.labels.push_back(is_missing_text(text, table.dialect().decimal_mark, options) ? "" : std::move(text));
-    }
+    add_number_rows(table, block, labels.has_value(), options, read, footers);
   };
   table.scan<NumberBlock>(
       executor.workers(), [&](Rows& rows, NumberBlock& block) { parser.parse(rows, block); },
       [&](std::span<NumberBlock> blocks) { std::ranges::for_each(blocks, collect); });
 
   set_footers_aside(footers, table.file().name(), values, read);
-  if (count == 0) refuse_file(table.file(), "it has no rows below its header");
+  if (read.ids.empty() && read.rejected.empty()) refuse_file(table.file(), "it has no rows below its header");
   if (read.ids.empty())
     refuse_line(table.file(), read.rejected[0].line, read.rejected[0].reason + "; no row can be used");
   for (Index j = 0; j < width; ++j) {
