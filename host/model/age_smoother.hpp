@@ -10,7 +10,7 @@ namespace facewright::model {
 /// Some of a sample's people, in order of age.
 struct AgeGroup {
   /// Borrows the sample.
-  AgeGroup(const GrowthSample& sample, std::string name, std::vector<Index> people);
+  AgeGroup(const GrowthSample& whole, std::string label, std::vector<Index> members);
 
   const GrowthSample& sample;
   std::string name;

@@ -22,8 +22,8 @@ struct ShapeModel {
   Matrix scores;  ///< (faces, modes)
   UsualQuality usual;
 
-  /// The mean, plus the first modes times their scores.
-  Array<Point> face(std::span<const double> scores = {}) const;
+  /// The mean, plus the first modes times these scores.
+  Array<Point> face(std::span<const double> weights = {}) const;
 };
 
 /// Numbers that are kept out of memory. Several threads call it at once, on stretches that do not overlap.

@@ -23,7 +23,16 @@ CASES = [(200, 43, "triangular"), (200, 43, "gaussian"), (200, 3, "triangular"),
 
 def _ours(bench: Bench, table: Path, columns: int, kernel: str) -> SelfTimed:
     output = table.with_suffix(".out")
-    command = [str(bench.settings.build / "facewright"), "growth", str(table), "-o", str(output), "--json", "--device", "cpu"]
+    command = [
+        str(bench.settings.build / "facewright"),
+        "growth",
+        str(table),
+        "-o",
+        str(output),
+        "--json",
+        "--device",
+        "cpu",
+    ]
     options = ["--columns", ",".join(f"c{k}" for k in range(columns)), "--kernel", kernel]
     run = subprocess.run(
         [*command, *options, "--threads", str(bench.settings.threads)], capture_output=True, check=True
