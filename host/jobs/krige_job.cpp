@@ -94,10 +94,9 @@ KrigeOutcome run_krige(const FolderJob& job, const KrigeSettings& settings) {
   const ModelChoice& choice = settings.model;
   validate(as_given(choice));
   settled(settings.kriging, choice.shape, 0);
-  io::OutputFolder folder(
-      job.output,
-      {"krige", jobs::point_job_files(job, settings.places, {"predictions.csv", "validation.csv", "variogram.csv"})},
-      job.population);
+  io::OutputFolder folder(job.output,
+                          {"krige", jobs::point_job_files({"predictions.csv", "validation.csv", "variogram.csv"})},
+                          job.population);
   folder.protect(settings.places.table);
   const jobs::Workload work{{}, Executor(job.execution)};
   const Executor& executor = work.executor;

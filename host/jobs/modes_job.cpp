@@ -59,7 +59,7 @@ ModelModesOutcome run_modes(const FolderJob& job, const ModesSettings& settings)
   std::vector<std::string> names = names_of(files);
   names.emplace_back("surfaces.csv");
   if (settings.save_energy) names.emplace_back("energy.npy");
-  io::OutputFolder folder(job.output, {"modes", jobs::point_job_files(job, settings.places, names)}, job.population);
+  io::OutputFolder folder(job.output, {"modes", jobs::point_job_files(names)}, job.population);
   folder.protect(settings.places.table);
 
   const jobs::Workload work{{}, Executor(job.execution)};

@@ -40,13 +40,8 @@ std::vector<Point> chosen_places(const Executor& executor, const PlaceChoice& ch
   return std::move(table.points);
 }
 
-std::vector<std::string> point_job_files(const FolderJob& job, const PlaceChoice& places,
-                                         std::vector<std::string> files) {
+std::vector<std::string> point_job_files(std::vector<std::string> files) {
   files.emplace_back("rejected.csv");
-  for (const std::string& file : files) {
-    if (std::error_code absent; std::filesystem::equivalent(job.output / file, places.table, absent))
-      throw OptionError(fmt::format("the results would replace {}; give another folder", places.table.string()));
-  }
   return with_report(std::move(files));
 }
 

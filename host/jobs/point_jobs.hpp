@@ -17,9 +17,8 @@ std::vector<Point> chosen_places(const Executor& executor, const PlaceChoice& ch
                                  const ReadOptions& reading, std::span<const Point> points,
                                  std::vector<std::string>& notes);
 
-/// The files of a job, and those that every job writes. Refuses a table of places that is one of them.
-std::vector<std::string> point_job_files(const FolderJob& job, const PlaceChoice& places,
-                                         std::vector<std::string> files);
+/// A job's own files, and those that every job on points writes.
+std::vector<std::string> point_job_files(std::vector<std::string> files);
 
 Json variogram_json(const VariogramModel& model);
 Json point_options_json(const PointColumnNames& columns, const ModelChoice& model, TrendOrder trend,

@@ -41,11 +41,21 @@ struct PeopleTable {
   Buffer<double> entries;
 };
 
-/// Where the kernel about t bends. A Gaussian goes in straight pieces, a quarter of a deviation long, on a grid that
-/// all ages share; that moves a standard error by under 0.5%.
+/// A Gaussian goes in straight pieces, half a deviation long, on a grid that all ages share.
+constexpr double gaussian_pieces_in_a_width = 5;
+
+/// Chords through the curve itself would all lie inside its bends. These lie as much outside, so their errors cancel.
+double weight_at_corner(const Smoothness& smoothness, double offset) {
+  const double weight = kernel_weight(smoothness, offset), step = smoothness.width / gaussian_pieces_in_a_width;
+  if (smoothness.kernel == AgeKernel::triangular) return weight;
+  const double bend = kernel_weight(smoothness, offset - step) - 2 * weight + kernel_weight(smoothness, offset + step);
+  return greater(weight - bend / 12, 0.0);
+}
+
+/// Where the kernel about t bends.
 std::vector<double> corners_of(const Smoothness& smoothness, double t, AgeSpan ages) {
   if (smoothness.kernel == AgeKernel::triangular) return {t - smoothness.width, t, t + smoothness.width};
-  const double step = smoothness.width / 10, reach = 2 * smoothness.width;
+  const double step = smoothness.width / gaussian_pieces_in_a_width, reach = 1.6 * smoothness.width;
   const auto place = [&](double age) { return static_cast<Index>(std::floor((age - ages.from) / step)); };
   std::vector<double> corners;
   for (Index k = place(greater(t - reach, ages.from)) - 1; k <= place(lesser(t + reach, ages.to)) + 2; ++k)
@@ -114,7 +124,7 @@ class SmoothingPlan {
   static void add_ramps(const Smoothness& smoothness, double t, std::span<const double> corners,
                         std::span<const double> places, std::vector<RampTerm>& terms) {
     const auto weight = [&](std::size_t k) {
-      return k == 0 || k + 1 == corners.size() ? 0 : kernel_weight(smoothness, corners[k] - t);
+      return k == 0 || k + 1 == corners.size() ? 0 : weight_at_corner(smoothness, corners[k] - t);
     };
     double before = 0;
     for (std::size_t k = 0; k < corners.size(); ++k) {
