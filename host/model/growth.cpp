@@ -114,6 +114,13 @@ GroupDistance measure_between(const Executor& executor, std::span<const AgeGroup
   return between;
 }
 
+void note_missing_regions(const Trajectory& trajectory, Growth& growth) {
+  const auto lacks_one = [](const TrajectoryPoint& point) { return point.is_marked && point.errors.empty(); };
+  if (growth.options.resamples > 1 && std::ranges::any_of(trajectory.points, lacks_one))
+    growth.notes.push_back(
+        fmt::format("the group {:?} has too few people near some ages to give them a 95% region", trajectory.group));
+}
+
 void require_a_marked_age(const Growth& growth) {
   for (const Trajectory& trajectory : growth.trajectories) {
     if (std::ranges::any_of(trajectory.points, [&](const TrajectoryPoint& point) {
@@ -170,6 +177,7 @@ Growth find_growth(const Executor& executor, const GrowthSample& sample, const G
   stopwatch.lap("smoothing");
   for (int group = 0; group < count; ++group)
     bootstrap(executor, groups[group], options, group, growth.trajectories[group].points);
+  for (const Trajectory& trajectory : growth.trajectories) note_missing_regions(trajectory, growth);
   stopwatch.lap("bootstrap");
   for (int group = 0; group < count; ++group) {
     for (int second = group + 1; second < count; ++second) {

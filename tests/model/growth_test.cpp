@@ -158,6 +158,13 @@ TEST(Growth, CrossValidationLeavesEachPersonOut) {
   EXPECT_LT(growth.suggested_width, 20);
 }
 
+TEST(Growth, AMeanOfVeryFewHasNoRegionAndSaysSo) {
+  const Growth growth =
+      find_growth(test::cpu(), growing_people(9, 6, 2), {.smoothness = {.width = 50}, .resamples = 100});
+  EXPECT_TRUE(growth.trajectories[0].points.at(0).errors.empty());
+  EXPECT_THAT(growth.notes, Contains(HasSubstr("too few people")));
+}
+
 TEST(Growth, RowOrderChangesNothing) {
   const GrowthSample sample = growing_people(7, 100, 1);
   GrowthSample reversed = sample;
