@@ -53,6 +53,13 @@ void add_whole_number(CLI::App& app, const char* flag, Integer& target, const ch
   app.add_option_function<std::string>(flag, read, help)->option_text(fmt::format("N [{}]", target));
 }
 
+/// Values between commas. `form` is how the help shows them.
+template <class T>
+CLI::Option* add_list(CLI::App& app, const char* flag, std::vector<T>& target, const char* help,
+                      const char* form = "") {
+  return app.add_option(flag, target, help)->delimiter(',')->allow_extra_args(false)->option_text(form);
+}
+
 void add_input(CLI::App& app, const char* name, std::filesystem::path& path, const char* help);
 void add_output_folder(CLI::App& app, std::filesystem::path& folder);
 void add_execution(CLI::App& app, ExecutorOptions& options);

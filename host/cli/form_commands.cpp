@@ -6,10 +6,6 @@
 namespace facewright::cli {
 namespace {
 
-CLI::Option* add_names(CLI::App& app, const char* flag, std::vector<std::string>& names, const char* help) {
-  return app.add_option(flag, names, help)->delimiter(',')->allow_extra_args(false);
-}
-
 struct CompareRequest {
   FolderJob job;
   std::filesystem::path b;
@@ -28,16 +24,15 @@ void define_compare(CLI::App& app, CompareRequest& request) {
   app.add_flag("--scale", settings.options.scale, "Leave size out, and compare shape alone");
   app.add_option("--elements", settings.element_table, "For fesa, a table of triangles or tetrahedra; else Delaunay's")
       ->option_text("FILE");
-  add_names(app, "--form", request.both.form_columns, "The columns that name a row's form, or none")
-      ->option_text("A,B");
-  add_names(app, "--form-a", settings.a.form_columns, "The same, for A alone")->option_text("A,B");
-  add_names(app, "--form-b", settings.b.form_columns, "The same, for B alone")->option_text("A,B");
+  add_list(app, "--form", request.both.form_columns, "The columns that name a row's form, or none")->option_text("A,B");
+  add_list(app, "--form-a", settings.a.form_columns, "The same, for A alone")->option_text("A,B");
+  add_list(app, "--form-b", settings.b.form_columns, "The same, for B alone")->option_text("A,B");
   app.add_option("--label", request.both.label_column, "The column that names a row's landmark, or none")
       ->option_text("COLUMN");
   app.add_option("--label-a", settings.a.label_column, "The same, for A alone")->option_text("COLUMN");
   app.add_option("--label-b", settings.b.label_column, "The same, for B alone")->option_text("COLUMN");
-  add_names(app, "--where-a", settings.a.conditions, "Take only these rows of A")->option_text("COLUMN=VALUE");
-  add_names(app, "--where-b", settings.b.conditions, "Take only these rows of B")->option_text("COLUMN=VALUE");
+  add_list(app, "--where-a", settings.a.conditions, "Take only these rows of A")->option_text("COLUMN=VALUE");
+  add_list(app, "--where-b", settings.b.conditions, "Take only these rows of B")->option_text("COLUMN=VALUE");
   add_units_and_codes(app, request.job);
   add_unused_seed(app);
   add_execution(app, request.job.execution);
@@ -98,7 +93,7 @@ void define_cluster(CLI::App& app, ClusterRequest& request) {
   ClusterOptions& options = settings.options;
   add_input(app, "TABLE", request.job.population, "Any table with a header");
   add_output_folder(app, request.job.output);
-  add_names(app, "--columns", settings.columns, "The columns to cluster on")->required()->option_text("A,B");
+  add_list(app, "--columns", settings.columns, "The columns to cluster on")->required()->option_text("A,B");
   add_number_of_clusters(app, options);
   app.add_option("--fuzziness", options.fuzzy.fuzziness, "The exponent m; unless given, lowered if centres merge")
       ->option_text("M [2]");

@@ -29,11 +29,6 @@ void add_mesh_saving(CLI::App& app, ModelRequest& request) {
   app.add_flag("--save-meshes", request.model.save_meshes, "Write each face in correspondence, as meshes/ID.ply");
 }
 
-template <class T>
-CLI::Option* add_list(CLI::App& app, const char* flag, std::vector<T>& target, const char* help, const char* form) {
-  return app.add_option(flag, target, help)->delimiter(',')->allow_extra_args(false)->option_text(form);
-}
-
 void add_smoothing(CLI::App& app, AgeColumns& columns, Smoothness& smoothness) {
   app.add_option_function<std::string>(
          "--by", [&columns](const std::string& name) { columns.by = name == "none" ? "" : name; },

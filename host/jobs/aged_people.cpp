@@ -8,6 +8,7 @@
 #include "host/io/subjects.hpp"
 #include "host/io/text.hpp"
 #include "host/jobs/saved_model.hpp"
+#include "host/model/reference.hpp"
 
 namespace facewright::jobs {
 namespace {
@@ -17,7 +18,7 @@ class PeopleGatherer {
   explicit PeopleGatherer(Index columns) { people_.sample.values = Matrix(0, columns); }
 
   /// The table's first column is the age.
-  void add(io::NumberTable table, const std::filesystem::path& file,
+  void add(const io::NumberTable& table, const std::filesystem::path& file,
            const std::function<std::span<const double>(Index)>& values_of) {
     GrowthSample& sample = people_.sample;
     if (!people_.ids.empty() && table.label_column.empty() != column_.empty())
@@ -39,16 +40,14 @@ class PeopleGatherer {
       people_.places.push_back(std::move(place));
       sample.ages.push_back(age);
       sample.values.values.append_range(values_of(row)), ++sample.values.rows;
-      if (!column_.empty()) labels_.push_back(std::move(table.labels[row]));
+      if (!column_.empty()) labels_.push_back(table.labels[row]);
     }
     if (sample.values.rows > max_growth_people)
       throw InputError(fmt::format("{} brings the people to over {}", file.string(), max_growth_people));
   }
 
   AgedPeople finish() && {
-    if (people_.ids.empty())
-      throw InputError("nobody has an age that can be used" +
-                       (people_.rejected.empty() ? "" : "; for example, " + describe(people_.rejected[0])));
+    if (people_.ids.empty()) model::refuse_scans("nobody has an age that can be used", people_.rejected);
     if (column_.empty()) return std::move(people_);
     std::optional<Grouping> grouping = io::group_by(std::vector<std::string_view>(labels_.begin(), labels_.end()),
                                                     decimal_mark_, max_growth_groups, max_growth_groups);
@@ -70,8 +69,7 @@ class PeopleGatherer {
 }  // namespace
 
 io::LabelColumn group_column(const AgeColumns& columns) {
-  static constexpr std::array<std::string_view, 2> usual = {"sex", "gender"};
-  return columns.by ? io::LabelColumn{*columns.by} : io::LabelColumn{{}, usual};
+  return columns.by ? io::LabelColumn{*columns.by} : io::LabelColumn{{}, sex_columns};
 }
 
 AgedPeople people_of_tables(const Executor& executor, std::span<const std::filesystem::path> tables,
@@ -81,23 +79,22 @@ AgedPeople people_of_tables(const Executor& executor, std::span<const std::files
   numbers.append_range(columns);
   PeopleGatherer gatherer(std::ssize(columns));
   for (const std::filesystem::path& file : tables) {
-    io::NumberTable table = io::read_number_table(executor, file, numbers, {}, {}, reading, group_column(people));
-    const Matrix values = table.values;
-    gatherer.add(std::move(table), file, [&](Index row) { return values.row(row).subspan(1); });
+    const io::NumberTable table = io::read_number_table(executor, file, numbers, {}, {}, reading, group_column(people));
+    gatherer.add(table, file, [&](Index row) { return table.values.row(row).subspan(1); });
   }
   return std::move(gatherer).finish();
 }
 
 AgedPeople people_of_model(const Executor& executor, const ShapeModel& model, const std::filesystem::path& subjects,
                            const AgeColumns& people, const ReadOptions& reading) {
-  io::NumberTable table =
+  const io::NumberTable table =
       io::read_subject_ages(executor, subjects, model.faces, people.age, group_column(people), reading);
   std::vector<Index> faces(table.ids.size());
   auto face = model.faces.begin();
   for (std::size_t row = 0; row < faces.size(); ++row)
     faces[row] = (face = std::find(face, model.faces.end(), table.ids[row])) - model.faces.begin();
   PeopleGatherer gatherer(model.scores.columns);
-  gatherer.add(std::move(table), subjects, [&](Index row) { return model.scores.row(faces[row]); });
+  gatherer.add(table, subjects, [&](Index row) { return model.scores.row(faces[row]); });
   return std::move(gatherer).finish();
 }
 

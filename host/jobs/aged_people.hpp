@@ -13,6 +13,9 @@ struct AgedPeople {
   std::vector<Rejection> rejected;
 };
 
+/// The groups unless others are named, and the only ones that are kept with a model.
+inline constexpr std::array<std::string_view, 2> sex_columns = {"sex", "gender"};
+
 io::LabelColumn group_column(const AgeColumns& columns);
 
 /// Each throws InputError if nobody is left.

@@ -178,7 +178,7 @@ GrowthOutcome run_growth(const FolderJob& job, const GrowthSettings& settings) {
   for (const std::filesystem::path& table : tables) folder.protect(table);
 
   const std::string by = io::column_name(settings.people.by.value_or(""));
-  if (is_model && job.subjects.empty() && !by.empty() && by != "sex" && by != "gender")
+  if (is_model && job.subjects.empty() && !by.empty() && !std::ranges::contains(sex_columns, by))
     throw OptionError(fmt::format("a model keeps only age and sex; to group by {}, give --subjects", io::excerpt(by)));
 
   const Workload work{{}, Executor(job.execution)};

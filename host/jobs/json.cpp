@@ -9,11 +9,6 @@ namespace facewright {
 namespace jobs {
 namespace {
 
-template <class Value>
-Json value_or_null(const std::optional<Value>& value) {
-  return value ? Json(*value) : Json(nullptr);
-}
-
 Json ranges_json(const std::optional<Ranges>& ranges) {
   return ranges ? Json{{"x", ranges->x}, {"y", ranges->y}} : Json(nullptr);
 }

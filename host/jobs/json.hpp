@@ -20,6 +20,11 @@ Json array_of(const Range& items, const Convert& convert) {
   return array;
 }
 
+template <class Value>
+Json value_or_null(const std::optional<Value>& value) {
+  return value ? Json(*value) : Json(nullptr);
+}
+
 /// The part of a summary that gives the options, under the names that the commands use.
 Json options_json(const SizingOptions& options);
 Json options_json(const InspectionOptions& options, const std::optional<DensityOptions>& density);

@@ -41,8 +41,9 @@ class KeptSubjects {
   GrowthSample keep(const Executor& executor, const io::OutputFolder& folder, const ShapeModel& model,
                     const ReadOptions& reading, std::vector<std::string>& notes) const {
     if (!exist()) return {};
-    const std::optional<std::size_t> age = subjects_.find("age"),
-                                     sex = subjects_.find("sex").or_else([&] { return subjects_.find("gender"); });
+    const std::optional<std::size_t> age = subjects_.find("age"), sex = subjects_.find(sex_columns[0]).or_else([&] {
+      return subjects_.find(sex_columns[1]);
+    });
     io::write_csv(executor, folder.create("subjects.csv"), sex ? "face,age," + subjects_.columns[*sex] : "face,age",
                   std::ssize(subjects_.faces), [&](Index row, io::CsvText& csv) {
                     if (!age || !std::ranges::binary_search(model.faces, subjects_.faces[row])) return;
@@ -93,17 +94,16 @@ void write_model_files(const Executor& executor, const io::OutputFolder& folder,
 Json modelling_json(const Modelling& modelling, const ModelSettings& settings) {
   const ShapeModel& model = modelling.model;
   const ModelOptions& options = settings.options;
-  return {
-      {"base", model.reference.base_face},
-      {"base_vertices", modelling.base_vertices},
-      {"vertices", model.mean.size()},
-      {"modes", model.modes.rows},
-      {"variance_kept_percent", 100 * std::ranges::fold_left(model.variances, 0.0, std::plus()) / model.total_variance},
-      {"options",
-       {{"trim", options.reference.trim_distance},
-        {"variance", options.variance_percent},
-        {"max_modes", options.most_modes},
-        {"save_meshes", settings.save_meshes}}}};
+  return {{"base", model.reference.base_face},
+          {"base_vertices", modelling.base_vertices},
+          {"vertices", model.mean.size()},
+          {"modes", model.modes.rows},
+          {"variance_kept_percent", model.variance_percent()},
+          {"options",
+           {{"trim", options.reference.trim_distance},
+            {"variance", options.variance_percent},
+            {"max_modes", options.most_modes},
+            {"save_meshes", settings.save_meshes}}}};
 }
 
 std::vector<double> morph_scores(const ShapeModel& model, const MorphSettings& settings) {

@@ -52,16 +52,15 @@ Json variogram_json(const VariogramModel& model) {
 
 Json point_options_json(const PointColumnNames& columns, const ModelChoice& model, TrendOrder trend,
                         const PlaceChoice& places) {
-  const auto given = [](const std::optional<double>& value) { return value ? Json(*value) : Json(); };
   return {{"options",
            {{"x", columns.x},
             {"y", columns.y},
             {"value", columns.value},
             {"model", name(model.shape)},
-            {"nugget", given(model.nugget)},
-            {"sill", given(model.sill)},
+            {"nugget", value_or_null(model.nugget)},
+            {"sill", value_or_null(model.sill)},
             {"range", model.ranges ? Json{{"x", model.ranges->x}, {"y", model.ranges->y}} : Json()},
-            {"angle", given(model.angle)},
+            {"angle", value_or_null(model.angle)},
             {"anisotropic", model.anisotropic},
             {"trend", name(trend)},
             {"at", places.table.string()},

@@ -98,7 +98,7 @@ Matrix scores_of(const Executor& executor, Deviations& deviations, const Matrix&
 std::vector<std::string> notes_on(const Modelling& result, const ModelOptions& options) {
   const ShapeModel& model = result.model;
   std::vector<std::string> notes;
-  const double percent = 100 * std::ranges::fold_left(model.variances, 0.0, std::plus()) / model.total_variance;
+  const double percent = model.variance_percent();
   if (model.modes.rows == options.most_modes && percent < options.variance_percent - 1e-6) {
     notes.push_back(fmt::format("the limit of {} modes holds {:.1f}% of the variance", options.most_modes, percent));
   }

@@ -73,6 +73,10 @@ Array<Point> moved_points(std::span<const Point> points, Move move) {
 }  // namespace
 }  // namespace model
 
+double ShapeModel::variance_percent() const {
+  return 100 * std::ranges::fold_left(variances, 0.0, std::plus()) / total_variance;
+}
+
 Array<Point> ShapeModel::face(std::span<const double> weights) const {
   if (std::ssize(weights) > modes.rows)
     throw OptionError(fmt::format("there are {} scores, but the model has only {} modes", weights.size(), modes.rows));

@@ -138,12 +138,11 @@ Html group_legend(const GrowthSample& sample) {
 std::string model_page(const kernels::Workers& workers, const Modelling& modelling, const GrowthSample& aged,
                        const RunFacts& run) {
   const ShapeModel& model = modelling.model;
-  const double kept = std::ranges::fold_left(model.variances, 0.0, std::plus());
   Page page = start_page("Dense surface model", counted(model.scores.rows, "face"), run);
   page.key_figures(
       {{grouped(std::ssize(model.mean)), html("vertices, of the base's {}", grouped(modelling.base_vertices))},
        {grouped(model.modes.rows), html("{} {} of the variance", model.modes.rows == 1 ? "mode holds" : "modes hold",
-                                        percent(100 * kept / model.total_variance))},
+                                        percent(model.variance_percent()))},
        {decimal(std::sqrt(model.total_variance / static_cast<double>(model.mean.size())), 1) + " mm",
         "RMS from a face to the mean"}});
   add_mean_face(page, workers, model);

@@ -22,6 +22,8 @@ struct ShapeModel {
   Matrix scores;  ///< (faces, modes)
   UsualQuality usual;
 
+  /// Of the total, what the modes hold.
+  double variance_percent() const;
   /// The mean, plus the first modes times these scores.
   Array<Point> face(std::span<const double> weights = {}) const;
 };

@@ -66,9 +66,9 @@ void schedule(const Workers& workers, const FormMatrixTask& task) {
 
 void schedule(const Workers& workers, const FormMomentsTask& task) {
   const auto sum_block = task.forms.dimensions == 2 ? sum_moments<2> : sum_moments<3>;
-  add_form_blocks<Pack>(workers, task.forms.count, Index{2} * pair_count(task.forms.landmarks),
-                        Index{block_stride} * task.forms.landmarks * task.forms.dimensions, task.sums,
-                        [&](auto... block) { sum_block(task, block...); });
+  add_by_blocks<Pack>(workers, task.forms.count, forms_in_a_block, Index{2} * pair_count(task.forms.landmarks),
+                      Index{block_stride} * task.forms.landmarks * task.forms.dimensions, task.sums,
+                      [&](auto... block) { sum_block(task, block...); });
 }
 
 }  // namespace facewright::kernels::inline FW_TARGET

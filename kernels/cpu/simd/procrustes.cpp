@@ -144,16 +144,16 @@ void schedule(const Workers& workers, const AlignTask& task) {
 void schedule(const Workers& workers, const AlignedSumTask& task) {
   const Index width = Index{task.forms.landmarks} * task.forms.dimensions + 1;
   const auto sum_rows = [&](auto make) {
-    add_form_blocks<Pack>(workers, task.forms.count, width, 1, task.sums,
-                          [&](Index first, Index last, Pack* /*scratch*/, double* sums) {
-                            make(task.forms.coordinates, task.target).sum(first, last, sums);
-                            sums[width - 1] = 0;  // Sizes are summed only with scaling
-                          });
+    add_by_blocks<Pack>(workers, task.forms.count, forms_in_a_block, width, 1, task.sums,
+                        [&](Index first, Index last, Pack* /*scratch*/, double* sums) {
+                          make(task.forms.coordinates, task.target).sum(first, last, sums);
+                          sums[width - 1] = 0;  // Sizes are summed only with scaling
+                        });
   };
   if (task.forms.dimensions == 2 && !task.scale && with_plane_rows(task.forms.landmarks, sum_rows)) return;
   with_form_dimensions(task.forms.dimensions, [&](auto dimensions) {
-    add_form_blocks<ShapePack<dimensions()>>(workers, task.forms.count, width, 2 * width, task.sums,
-                                             [&](auto... block) { sum_aligned<dimensions()>(task, block...); });
+    add_by_blocks<ShapePack<dimensions()>>(workers, task.forms.count, forms_in_a_block, width, 2 * width, task.sums,
+                                           [&](auto... block) { sum_aligned<dimensions()>(task, block...); });
   });
 }
 

@@ -1,9 +1,9 @@
 // A resample to a lane. Threads take fixed blocks of them, whose totals are then added in order.
 #include "kernels/math/resampling.hpp"
 
+#include "kernels/cpu/simd/block_sums.hpp"
 #include "kernels/cpu/simd/pack.hpp"
 #include "kernels/cpu/simd/schedules.hpp"
-#include "kernels/cpu/simd/scratch.hpp"
 
 namespace facewright::kernels::inline FW_TARGET {
 namespace {
@@ -12,26 +12,21 @@ constexpr Index resamples_in_a_block = 256;
 
 /// A lane that gets no draw counts nobody, or nobody in the first group, and so adds nothing.
 template <class Resampling>
-void resample_block(const Resampling& task, Index block, double* block_totals) {
-  const ResamplingSizes sizes = sizes_of(task);
-  const Scratch<Pack> counts(sizes.people), memory(sizes.memory), totals(sizes.totals);
-  __builtin_memset(totals.data(), 0, sizes.totals * sizeof(Pack));
-  const Index last = lesser((block + 1) * resamples_in_a_block, task.draws.count);
-  for (Index first = block * resamples_in_a_block; first < last; first += lanes) {
-    __builtin_memset(counts.data(), 0, sizes.people * sizeof(Pack));
-    for (int lane = 0; lane < lanes && first + lane < last; ++lane)
-      draw(task, first + lane, {reinterpret_cast<double*>(counts.data()) + lane, lanes});
-    tally<Pack>(task, {counts.data(), 1}, {memory.data(), 1}, {totals.data(), 1});
-  }
-  for (int i = 0; i < sizes.totals; ++i) block_totals[i] = sum_lanes(totals[i]);
-}
-
-template <class Resampling>
 void resample(const Workers& workers, const Resampling& task) {
-  const Index blocks = divide_up(task.draws.count, resamples_in_a_block), totals = sizes_of(task).totals;
-  const Scratch<double> partial(blocks * totals);
-  workers.for_each(blocks, [&](Index block) { resample_block(task, block, partial.data() + block * totals); });
-  schedule(workers, BlockSumTask{partial.data(), blocks, totals, task.totals});
+  const ResamplingSizes sizes = sizes_of(task);
+  const auto sum_block = [&](Index first, Index last, Pack* counts, double* block_totals) {
+    Pack *const totals = counts + sizes.people, *const memory = totals + sizes.totals;
+    __builtin_memset(totals, 0, sizes.totals * sizeof(Pack));
+    for (; first < last; first += lanes) {
+      __builtin_memset(counts, 0, sizes.people * sizeof(Pack));
+      for (int lane = 0; lane < lanes && first + lane < last; ++lane)
+        draw(task, first + lane, {reinterpret_cast<double*>(counts) + lane, lanes});
+      tally<Pack>(task, {counts, 1}, {memory, 1}, {totals, 1});
+    }
+    for (int i = 0; i < sizes.totals; ++i) block_totals[i] = sum_lanes(totals[i]);
+  };
+  add_by_blocks<Pack>(workers, task.draws.count, resamples_in_a_block, sizes.totals,
+                      Index{sizes.people} + sizes.totals + sizes.memory, task.totals, sum_block);
 }
 
 }  // namespace
